@@ -100,6 +100,7 @@ def _parser() -> argparse.ArgumentParser:
 
     add = command("pull-requests", _pull_requests, "replay commits as CI would", subject, fresh)
     add("--commits", type=_positive, default=100, metavar="N", help="the last N (100)")
+    add("--settle-every", type=_positive, default=1, metavar="N", help="merges run the rest (1)")
 
     add = command("shards", _shards, "see how even the shards of a saved plan are", subject)
     add("--shards", type=_positive, default=8, metavar="N", help="(8)")
@@ -204,7 +205,8 @@ def _plant(options: argparse.Namespace) -> int:
 
 
 def _pull_requests(options: argparse.Namespace) -> int:
-    requests = pull_requests.replay(_subject(options), options.commits, fresh=options.fresh)
+    subject, count = _subject(options), options.commits
+    requests = pull_requests.replay(subject, count, options.settle_every, fresh=options.fresh)
     print(pull_requests.summary(requests))
     return 0
 

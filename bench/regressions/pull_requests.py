@@ -1,13 +1,15 @@
-"""Replay consecutive commits as pull requests, each in fresh shallow clones with a cached store.
+"""Replay consecutive commits as pull requests, each in a fresh shallow clone with a cached store.
 
-A commit is tested three times: whole, by the plain runner; as a pull request, by `select` against
-its parent; and after the merge, by `affected`, whose store is the next commit's cache.
+A commit is tested by `select` against its parent, and after the merge by `affected`, whose store is
+the next commit's cache. Where that job is spared, a sound pull request's own store is passed on.
 """
 
 import shutil
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, replace
 from itertools import islice
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 from .errors import BenchError
@@ -16,6 +18,7 @@ from .git import git, git_text
 from .jobs import STORE, fresh_clone, run_with
 from .metrics import wilson
 from .runs import Run, Status
+from .selectors import SelectorCrashError
 from .storage import read_json, write_json
 from .subject import Subject
 from .workspace import IDENTITY, Workspace
@@ -23,6 +26,7 @@ from .workspace import IDENTITY, Workspace
 FILE_NAME = "pull-requests.json"
 FAULT_EVERY = 5
 FAULTS_TRIED = 12
+FAILURES_CONFIRMED = 20
 TRIED_IN_TOUCHED_FILES = 6
 
 
@@ -36,42 +40,38 @@ class Job:
 @dataclass(frozen=True)
 class PullRequest:
     commit: str
-    plain: Job
     selected: Job
-    after_merge: Job
+    plain: Job | None = None
+    after_merge: Job | None = None
     fault: str = ""
     caught: bool = False
 
 
-@dataclass(frozen=True)
-class _Head:
-    """What a pull request offers, and what the plain runner makes of it."""
-
-    commit: str
-    plain: Run
-    fault: str = ""
-    failing: frozenset[str] = frozenset()
-    """Because of the fault."""
-
-
-def replay(subject: Subject, count: int, *, fresh: bool) -> list[PullRequest]:
+def replay(subject: Subject, count: int, settle_every: int, *, fresh: bool) -> list[PullRequest]:
     line = git_text(subject.checkout, "rev-list", "--first-parent", f"-{count + 1}", "HEAD").split()
     if len(line) <= count:
         raise BenchError(f"{subject.checkout} has only {len(line) - 1} commits with a parent")
     start, *commits = reversed(line)
     file = subject.work / FILE_NAME
     with subject.workspace("pull-requests") as origin:
+        jobs = _Jobs(subject, origin)
         done = [] if fresh or not file.exists() else list(map(_read, read_json(file)))
         if not done or done[0].commit != commits[0]:
             done = []
-            shutil.rmtree(origin.folder / "caches", ignore_errors=True)
-            _merge(subject, origin, start, None)
-        for number in range(len(done), count):
-            cache = origin.folder / "caches" / (commits[number - 1] if number else start)
-            done.append(_play(subject, origin, commits[number], cache, number + 1))
+            shutil.rmtree(jobs.cache, ignore_errors=True)
+            jobs.after_merge(start)
+            jobs.save_cache()
+        for number, commit in enumerate(commits[len(done) :], len(done) + 1):
+            request = jobs.sound(commit) if number % FAULT_EVERY else jobs.faulty(commit, number)
+            if number == count and not request.plain:
+                request = replace(request, plain=_job(jobs.plain(commit)))
+            if number % settle_every == 0:
+                request = replace(request, after_merge=_job(jobs.after_merge(commit)))
+            if request.after_merge or number % FAULT_EVERY:
+                jobs.save_cache()
+            done.append(request)
             write_json(file, [asdict(each) for each in done])
-            shutil.rmtree(cache)
-            print(_describe(done[-1]))
+            print(_describe(request))
         return done
 
 
@@ -85,84 +85,104 @@ def _job(run: Run) -> Job:
     return Job(len(run.results), run.process.wall_s, run.process.cpu_s)
 
 
-def _clone(origin: Workspace, job: str, commit: str, store: Path | None = None) -> Path:
-    return fresh_clone(origin.tree, commit, origin.folder / job / "tree", store)
+class _Jobs:
+    def __init__(self, subject: Subject, origin: Workspace) -> None:
+        self._subject = subject
+        self._runner = subject.runner
+        self._origin = origin
+        self._tree = origin.folder / "job" / "tree"
+        self.cache = origin.folder / "cache"
 
+    def _clone(self, commit: str, *, cached: bool = False) -> Path:
+        store = self.cache if cached and self.cache.exists() else None
+        return fresh_clone(self._origin.tree, commit, self._tree, store)
 
-def _play(
-    subject: Subject, origin: Workspace, commit: str, cache: Path, number: int
-) -> PullRequest:
-    plain = subject.runner.run(_clone(origin, "plain", commit))
-    head = _Head(commit, plain.require_complete(f"commit {commit}"))
-    if number % FAULT_EVERY == 0:
-        head = _with_fault(subject, origin, head, seed=number)
-    tree = _clone(origin, "request", head.commit, cache)
-    selected = run_with(subject.runner, tree, plain.results, base="HEAD^")
-    after_merge = _merge(subject, origin, commit, cache)
-    caught = bool(head.failing & selected.failed)
-    return PullRequest(
-        commit, _job(head.plain), _job(selected), _job(after_merge), head.fault, caught
-    )
+    def save_cache(self) -> None:
+        """Of the latest job."""
+        shutil.copytree(self._tree / STORE, self.cache, dirs_exist_ok=True)
 
+    def plain(self, commit: str) -> Run:
+        return self._runner.run(self._clone(commit))
 
-def _merge(subject: Subject, origin: Workspace, commit: str, cache: Path | None) -> Run:
-    tree = _clone(origin, "main", commit, cache)
-    run = run_with(subject.runner, tree, mode="affected")
-    shutil.copytree(tree / STORE, origin.folder / "caches" / commit, dirs_exist_ok=True)
-    return run
+    def after_merge(self, commit: str) -> Run:
+        return run_with(self._runner, self._clone(commit, cached=True), mode="affected")
 
+    def _request(self, commit: str) -> Run:
+        return run_with(self._runner, self._clone(commit, cached=True), base="HEAD^")
 
-def _candidates(subject: Subject, origin: Workspace, seed: int) -> list[Fault]:
-    """Those in the files that the commit touched come first."""
-    sources = set(filter(subject.is_source, git_text(origin.tree, "ls-files").splitlines()))
-    touched = sources & set(git_text(origin.tree, "diff", "--name-only", "HEAD^").splitlines())
-    near = seeded_faults(origin.tree, touched, seed)[:TRIED_IN_TOUCHED_FILES]
-    return near + seeded_faults(origin.tree, sources - touched, seed)
+    def sound(self, commit: str) -> PullRequest:
+        return PullRequest(commit, _job(self._request(commit)))
 
+    def faulty(self, commit: str, seed: int) -> PullRequest:
+        """With the first fault that fails a test. Only the whole suite can acquit one."""
+        plain = None
+        for fault, altered in islice(self._alterations(commit, seed), FAULTS_TRIED):
+            try:
+                selected = self._request(altered)
+            except SelectorCrashError:
+                if self.plain(altered).status is Status.COMPLETE:
+                    raise
+                continue
+            caught = self._is_to_blame(selected, altered, commit)
+            if not caught:
+                whole = self.plain(altered)
+                plain = _job(whole) if whole.status is Status.COMPLETE else plain
+            if caught or self._is_to_blame(whole, altered, commit):
+                return PullRequest(commit, _job(selected), plain, None, str(fault), caught)
+        return replace(self.sound(commit), plain=plain)
 
-def _with_fault(subject: Subject, origin: Workspace, sound: _Head, seed: int) -> _Head:
-    """The first fault that the plain runner finds twice; tiebreak has no say in the choice."""
-    git(origin.tree, "checkout", "--quiet", "--force", "--detach", sound.commit)
-    for fault in islice(_candidates(subject, origin, seed), FAULTS_TRIED):
-        fault.plant(origin.tree)
-        git(origin.tree, "add", "--update")
-        files = git_text(origin.tree, "write-tree")
-        origin.clean()
-        commit = git_text(
-            origin.tree, "commit-tree", "-p", "HEAD^", "-m", str(fault), files, env=IDENTITY
-        )
-        tree = _clone(origin, "plain", commit)
-        run = subject.runner.run(tree, known=sound.plain.results)
-        failing = run.failed - sound.plain.failed if run.status is Status.COMPLETE else set()
-        if failing and (failing := failing & subject.runner.run_only(tree, failing).failed):
-            return _Head(commit, run, str(fault), frozenset(failing))
-    return sound
+    def _is_to_blame(self, run: Run, altered: str, sound: str) -> bool:
+        """Whether one of the run's failures repeats under the plain runner, and needs the fault."""
+        failing = set(sorted(run.failed)[:FAILURES_CONFIRMED])
+        if failing:
+            failing &= self._runner.run_only(self._clone(altered), failing).failed
+        if failing:
+            failing -= self._runner.run_only(self._clone(sound), failing).failed
+        return bool(failing)
+
+    def _alterations(self, commit: str, seed: int) -> Iterator[tuple[Fault, str]]:
+        """Stand-ins for the commit, each with a fault; first in the files that it touched."""
+        tree = self._origin.tree
+        git(tree, "checkout", "--quiet", "--force", "--detach", commit)
+        sources = set(filter(self._subject.is_source, git_text(tree, "ls-files").splitlines()))
+        touched = sources & set(git_text(tree, "diff", "--name-only", "HEAD^").splitlines())
+        near = seeded_faults(tree, touched, seed)[:TRIED_IN_TOUCHED_FILES]
+        for fault in near + seeded_faults(tree, sources - touched, seed):
+            fault.plant(tree)
+            git(tree, "add", "--update")
+            files = git_text(tree, "write-tree")
+            self._origin.clean()
+            message = ["-m", str(fault)]
+            yield fault, git_text(tree, "commit-tree", "-p", "HEAD^", *message, files, env=IDENTITY)
 
 
 def _describe(request: PullRequest) -> str:
-    verdict = f"; {'caught' if request.caught else 'MISSED'} {request.fault}"
-    return (
-        f"{request.commit[:10]}: {request.selected.tests} of {request.plain.tests} tests, "
-        f"{request.after_merge.tests} after the merge{verdict if request.fault else ''}"
-    )
+    words = [f"{request.selected.tests} tests in {request.selected.wall_s:.1f} s"]
+    if request.after_merge:
+        words.append(f"{request.after_merge.tests} after the merge")
+    if request.fault:
+        words.append(f"{'caught' if request.caught else 'MISSED'} {request.fault}")
+    return f"{request.commit[:10]}: {'; '.join(words)}"
 
 
 def summary(requests: list[PullRequest]) -> str:
+    plain = [each.plain for each in requests if each.plain]
+
     def row(name: str, jobs: list[Job]) -> str:
-        cells = [name]
+        cells = [name, str(len(jobs))]
         for measure in ("tests", "wall_s", "cpu_s"):
-            total = sum(getattr(job, measure) for job in jobs)
-            whole = sum(getattr(each.plain, measure) for each in requests)
-            cells.append(f"{total:.0f} ({total / whole:.0%})")
+            mean, whole = (fmean(getattr(job, measure) for job in each) for each in (jobs, plain))
+            cells.append(f"{mean:.1f} ({mean / whole:.0%})")
         return f"| {' | '.join(cells)} |"
 
     lines = [
-        f"| {len(requests)} commits | Tests | Wall time, s | CPU time, s |",
-        "| --- | ---: | ---: | ---: |",
-        row("Everything", [each.plain for each in requests]),
+        "| Mean of | Jobs | Tests | Wall time, s | CPU time, s |",
+        "| --- | ---: | ---: | ---: | ---: |",
+        row("Everything", plain),
         row("Pull requests", [each.selected for each in requests]),
-        row("After the merge", [each.after_merge for each in requests]),
     ]
+    if merges := [each.after_merge for each in requests if each.after_merge]:
+        lines.append(row("After the merge", merges))
     if caught := [float(each.caught) for each in requests if each.fault]:
         recall = wilson(caught)
         lines.append(
