@@ -234,6 +234,11 @@ TB_API tb_status tb_session_plan(tb_session *session, const tb_test *tests, size
 /* The latest plan as versioned JSON. */
 TB_API tb_status tb_session_plan_json(tb_session *session, const char **json, tb_error *error);
 
+/* For a host that can leave tests out while it runs others: false if this one would now end past a
+ * time budget. It then stays owed. Ask about each selected test in running order, as the one before
+ * it is about to start. `elapsed_us` counts from the start of the first. */
+TB_API bool tb_session_admit(tb_session *session, const char *id, uint64_t elapsed_us);
+
 /* ---- Tracing ---- */
 
 /* Something that a tracer saw. Paths are absolute. The engine drops what is not the project's. */

@@ -18,6 +18,24 @@ def test_a_new_test_in_a_settled_file_runs(shop):
     assert shop.run().ran == {"test_new"}
 
 
+def test_a_new_test_loads_the_files_that_may_inherit_it_and_no_others(project):
+    base = "import app\nclass Checks:\n    def test_old(self): app.old()\n"
+    project.record(
+        {
+            "app.py": "def old(): pass\n",
+            "checks.py": base,
+            "test_heir.py": "from checks import Checks\nclass TestHeir(Checks): pass",
+            "test_star.py": "from test_heir import *",
+            "test_other.py": "import app\ndef test_other(): app.old()",
+        }
+    )
+    project.edit("app.py", "def old", "def new(): pass\ndef old")
+    project.write({"checks.py": base + "    def test_new(self): app.new()\n"})
+    run = project.run()
+    assert run.collected == {"test_heir.py", "test_star.py"}
+    assert sorted(run.ids) == [f"test_{name}.py::TestHeir::test_new" for name in ("heir", "star")]
+
+
 @pytest.mark.matrix
 def test_a_filter_that_matches_nothing_exits_5_every_time(shop):
     assert [shop.run("-k", "tpyo").exit_code for _ in range(2)] == [5, 5]

@@ -101,6 +101,7 @@ tb_status tb_session_finish(tb_session *session, tb_names observed_order, tb_err
     if (status != TB_OK) {
         return status;
     }
+    tb_deadline_end(session);
     status = tb_report_tally(session, error);
     tb_report_outcome(session, observed_order);
     tb_report_summary(session);

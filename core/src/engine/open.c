@@ -51,11 +51,14 @@ static tb_status open_store(tb_session *session, tb_error *error) {
 
 static tb_status read_sources(tb_session *session, tb_error *error) {
     tb_sources *sources = &session->sources;
+    tb_source_list found = {0};
     tb_status status =
         session->settings.language == TB_LANGUAGE_JVM
-            ? tb_sources_find_jvm(&session->places, sources, error)
-            : tb_sources_find_python(&session->places, sources, &session->content, error);
+            ? tb_sources_find_jvm(&session->places, &found, error)
+            : tb_sources_find_python(&session->places, &found, &session->content, error);
+    status = status == TB_OK ? tb_arena_status(&session->arena, error) : status;
     if (status == TB_OK) {
+        tb_sources_take(&session->arena, sources, found, session->threads);
         status =
             tb_sources_read(&session->arena, sources, &session->stamps, session->threads, error);
     }

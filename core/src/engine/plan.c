@@ -157,6 +157,9 @@ static tb_status decide(tb_planner *state, tb_error *error) {
         status = tb_plan_testng(state, error);
     }
     tb_plan_bundle(state);
+    if (!session->arena.failed) {
+        tb_deadline_start(state);
+    }
     return status == TB_OK ? tb_arena_status(&session->arena, error) : status;
 }
 

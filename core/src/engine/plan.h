@@ -25,6 +25,11 @@ void tb_plan_bundle(const tb_planner *planner);
 /* budget.c: leaves out what does not fit the budget, if there is one. */
 tb_status tb_plan_budget(const tb_planner *planner, tb_error *error);
 
+/* deadline.c: the first comes once the selection is final. The second takes the tests that were not
+ * admitted out of the plan. */
+void tb_deadline_start(const tb_planner *planner);
+void tb_deadline_end(tb_session *session);
+
 /* precedences.c: which of the listed tests need others to run first, because the runner says so or
  * because they share state. Places are those of the plan's tests. */
 tb_status tb_plan_precedences(tb_session *session, const tb_test *listed, size_t count,

@@ -10,6 +10,7 @@ const char *tb_phrase_change(tb_session *session); /* "3 functions changed in 2 
 
 /* report_limits.c: what a shard or a budget leaves out. */
 void tb_report_limits(tb_session *session);
+void tb_report_deadline(tb_session *session);
 
 /* report_scorer.c: which scorer decides and on what evidence, and why not the one asked for. */
 const char *tb_phrase_scorer(tb_session *session);

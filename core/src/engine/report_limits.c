@@ -40,6 +40,21 @@ static budget_account account_for(const tb_planning *planning) {
     return account;
 }
 
+static void report_confidence(tb_session *session, const budget_account *account) {
+    if (!account->cut.count || !account->owed) {
+        return;
+    }
+    /* Rounded down, so that it never claims all while something is owed. */
+    int percent =
+        account->whole_risk > 0 ? (int)(100 * account->covered_risk / account->whole_risk) : 0;
+    tb_say(session, TB_MESSAGE_INFO,
+           "by the scores of %s, this run finds %d%% of the failures to expect; %s still owed: "
+           "run them with %s and no budget",
+           tb_phrase_scorer(session), percent < 99 ? percent : 99,
+           tb_phrase_count(session, account->owed, "affected test"),
+           tb_phrase_setting(session, TB_SET_MODE, "affected"));
+}
+
 static void report_budget(tb_session *session) {
     const tb_planning *planning = &session->planning;
     budget_account account = account_for(planning);
@@ -62,17 +77,15 @@ static void report_budget(tb_session *session) {
                tb_phrase_tests(session, account.cut.count),
                tb_phrase_duration(session, account.cut.duration_us));
     }
-    if (account.cut.count && account.owed) {
-        /* Rounded down, so that it never claims all while something is owed. */
-        int percent =
-            account.whole_risk > 0 ? (int)(100 * account.covered_risk / account.whole_risk) : 0;
-        tb_say(session, TB_MESSAGE_INFO,
-               "by the scores of %s, this run finds %d%% of the failures to expect; %s still owed: "
-               "run them with %s and no budget",
-               tb_phrase_scorer(session), percent < 99 ? percent : 99,
-               tb_phrase_count(session, account.owed, "affected test"),
-               tb_phrase_setting(session, TB_SET_MODE, "affected"));
-    }
+    report_confidence(session, &account);
+}
+
+void tb_report_deadline(tb_session *session) {
+    budget_account account = account_for(&session->planning);
+    tb_say(session, TB_MESSAGE_INFO,
+           "the tests were slower than recorded, so the budget of %s left out %zu more",
+           session->settings.of[TB_SET_BUDGET].text, session->planning.deadline.cut_count);
+    report_confidence(session, &account);
 }
 
 void tb_report_limits(tb_session *session) {

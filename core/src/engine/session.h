@@ -55,6 +55,13 @@ typedef struct {
 } tb_assessment;
 
 typedef struct {
+    bool *is_reserved;    /* for each test: it must run, or another needs it */
+    uint64_t reserved_us; /* of those that have yet to be admitted */
+    uint64_t ahead_us;    /* of the test that was admitted last, and has not started */
+    size_t cut_count;
+} tb_deadline;
+
+typedef struct {
     bool done;
     tb_candidate **tests; /* the listed ones, then those in files that were not loaded */
     tb_reason *in_select_mode;
@@ -69,6 +76,7 @@ typedef struct {
     uint64_t *costs_us;   /* for each test, with any shared set-up that it pays for */
     size_t assumed_count; /* tests that are judged by the base ref */
     uint64_t budget_us;   /* of test time, or 0 if no budget applies */
+    tb_deadline deadline;
 } tb_planning;
 
 typedef struct {

@@ -10,7 +10,8 @@
 enum {
     MAX_SCANNED_SIZE = 64 << 20,
     MAX_RESOURCE_SIZE = 512 << 20,
-    FILES_PER_THREAD = 16
+    FILES_PER_THREAD = 16,
+    STATS_PER_JOB = 256
 };
 
 typedef tb_status scanner(tb_arena *arena, tb_bytes bytes, tb_outline *outline, tb_error *error);
@@ -25,6 +26,26 @@ void tb_sources_add(tb_arena *arena, tb_sources *sources, tb_source source) {
     if (TB_PUSH(arena, &sources->all, source) && is_source) {
         tb_map_put(arena, &sources->by_key, source.input.key, index);
         tb_map_put(arena, &sources->by_identity, source.info.identity, index);
+    }
+}
+
+static void stat_job(void *context, size_t job, unsigned worker) {
+    (void)worker;
+    const tb_source_list *found = context;
+    for (size_t i = job * STATS_PER_JOB; i < found->count && i / STATS_PER_JOB == job; i++) {
+        if (!found->items[i].entry) {
+            found->items[i].info = tb_file_stat(found->items[i].path);
+        }
+    }
+}
+
+void tb_sources_take(tb_arena *arena, tb_sources *sources, tb_source_list found, unsigned threads) {
+    tb_parallel_for((found.count + STATS_PER_JOB - 1) / STATS_PER_JOB, threads, stat_job, &found);
+    sources->all = (tb_source_list){found.items, 0, found.capacity};
+    tb_map_reserve(arena, &sources->by_key, found.count);
+    tb_map_reserve(arena, &sources->by_identity, found.count);
+    for (size_t i = 0; i < found.count; i++) {
+        tb_sources_add(arena, sources, found.items[i]);
     }
 }
 

@@ -18,16 +18,22 @@ typedef struct {
     bool unreadable;
 } tb_source;
 
+typedef TB_LIST(tb_source) tb_source_list;
+
 typedef struct {
-    TB_LIST(tb_source) all;
+    tb_source_list all;
     tb_map by_key;      /* sources only */
     tb_map by_identity; /* for a file that was loaded through a link */
 } tb_sources;
 
-/* These also add the inputs that have no file of their own to `content`. */
-tb_status tb_sources_find_python(tb_places *places, tb_sources *sources, tb_content *content,
+/* These list files without their `info`, except for those in jars. The first also adds the inputs
+ * that have no file of their own to `content`. */
+tb_status tb_sources_find_python(tb_places *places, tb_source_list *found, tb_content *content,
                                  tb_error *error);
-tb_status tb_sources_find_jvm(tb_places *places, tb_sources *sources, tb_error *error);
+tb_status tb_sources_find_jvm(tb_places *places, tb_source_list *found, tb_error *error);
+
+/* Looks each of those up on the disk, and adds it. The list's memory becomes that of `sources`. */
+void tb_sources_take(tb_arena *arena, tb_sources *sources, tb_source_list found, unsigned threads);
 
 /* Adds a source, unless one with its name came first. Resources may repeat. */
 void tb_sources_add(tb_arena *arena, tb_sources *sources, tb_source source);

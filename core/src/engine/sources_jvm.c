@@ -11,7 +11,7 @@ enum {
 
 typedef struct {
     tb_arena *arena;
-    tb_sources *sources;
+    tb_source_list *found;
     const char *folder;
 } search;
 
@@ -24,7 +24,7 @@ static void add(const search *state, const char *name, tb_source source) {
     if (!is_packaging(name)) {
         tb_input_kind kind = tb_text_ends(name, ".class") ? TB_INPUT_SOURCE : TB_INPUT_RESOURCE;
         source.input = tb_input_make(kind, name, 0);
-        tb_sources_add(state->arena, state->sources, source);
+        (void)TB_PUSH(state->arena, state->found, source);
     }
 }
 
@@ -32,8 +32,7 @@ static bool visit(void *context, const char *path, bool is_folder) {
     const search *state = context;
     const char *kept = is_folder ? NULL : tb_arena_text(state->arena, path);
     if (kept) {
-        add(state, tb_path_below(kept, state->folder),
-            (tb_source){.path = kept, .info = tb_file_stat(kept)});
+        add(state, tb_path_below(kept, state->folder), (tb_source){.path = kept});
     }
     return true;
 }
@@ -56,10 +55,10 @@ static tb_status add_jar(const search *state, const char *path, tb_error *error)
     return status;
 }
 
-tb_status tb_sources_find_jvm(tb_places *places, tb_sources *sources, tb_error *error) {
+tb_status tb_sources_find_jvm(tb_places *places, tb_source_list *found, tb_error *error) {
     tb_status status = TB_OK;
     for (size_t i = 0; status == TB_OK && i < places->code_paths.count; i++) {
-        search state = {places->arena, sources, places->code_paths.items[i]};
+        search state = {places->arena, found, places->code_paths.items[i]};
         status = tb_file_stat(state.folder).kind == TB_FILE_FOLDER
                      ? tb_walk(state.folder, visit, &state, error)
                      : add_jar(&state, state.folder, error);

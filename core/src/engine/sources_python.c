@@ -9,7 +9,7 @@
 
 typedef struct {
     tb_places *places;
-    tb_sources *sources;
+    tb_source_list *found;
     tb_map walked;    /* folders, by the hash of their path */
     tb_map top_names; /* what the project's code could be imported as */
 } search;
@@ -26,10 +26,9 @@ static void add_top_name(search *state, const char *name) {
 static void add_module(search *state, const char *path) {
     tb_arena *arena = state->places->arena;
     const char *name = tb_places_locate(state->places, arena, path).name;
-    tb_source source = {.input = tb_input_make(TB_INPUT_SOURCE, name, 0),
-                        .info = tb_file_stat(path)};
-    source.path = tb_path_join(arena, "/", path);
-    tb_sources_add(arena, state->sources, source);
+    (void)TB_PUSH(arena, state->found,
+                  (tb_source){.input = tb_input_make(TB_INPUT_SOURCE, name, 0),
+                              .path = tb_path_join(arena, "/", path)});
 
     const char *in_src = strstr(name, "/src/");
     add_top_name(state, tb_text_starts(name, "src/") ? name + strlen("src/") : name);
@@ -80,9 +79,9 @@ static tb_status search_code_paths(search *state, size_t first, tb_error *error)
     return status;
 }
 
-tb_status tb_sources_find_python(tb_places *places, tb_sources *sources, tb_content *content,
+tb_status tb_sources_find_python(tb_places *places, tb_source_list *found, tb_content *content,
                                  tb_error *error) {
-    search state = {.places = places, .sources = sources};
+    search state = {.places = places, .found = found};
     tb_packages packages = {0};
     tb_status status =
         tb_packages_read(places->arena, &places->package_paths, places->ignored, &packages, error);

@@ -1,4 +1,6 @@
 /* What an impact means for one test. */
+#include "impact/exposure.h"
+
 #include "domain/keys.h"
 #include "impact/objects.h"
 
@@ -45,6 +47,20 @@ static void pass_node(trace_pass *pass, uint32_t index) {
     }
 }
 
+/* Those for which pass_node does nothing. One in a file that reaches a change has a mark. */
+void tb_impact_find_quiet(tb_impact *impact) {
+    const tb_graph *graph = impact->graph;
+    for (size_t i = 0; i < graph->nodes.count; i++) {
+        const tb_node *node = &graph->nodes.items[i];
+        const tb_object_bits *objects = impact->objects ? &impact->objects[i] : NULL;
+        impact->is_quiet[i] =
+            !impact->nodes[i].marks && impact->nodes[i].distance == TB_FAR &&
+            (node->file == TB_NONE || impact->force_distance[node->file] == TB_NONE) &&
+            !(objects && (objects->asks | objects->makes | objects->shares)) &&
+            node->key != TB_KEY_UNSEEN;
+    }
+}
+
 static void pass_own_file(trace_pass *pass, bool traced) {
     const tb_impact *impact = pass->impact;
     uint32_t file = pass->own_file;
@@ -59,8 +75,7 @@ static void pass_own_file(trace_pass *pass, bool traced) {
     }
     pass->exposure.connected_files = impact->connected_files[file];
     pass->exposure.edited |= !traced && impact->edit_distance[file] == 0;
-    pass->exposure.relist = impact->holds_changes[file] ||
-                            (impact->changes_tests && impact->edit_distance[file] != TB_NONE);
+    pass->exposure.relist = impact->holds_changes[file] || impact->relist_distance[file] != TB_NONE;
 }
 
 tb_exposure tb_impact_on_test(const tb_impact *impact, uint32_t file, const tb_index_list *trace,

@@ -1,7 +1,7 @@
 #include "impact/impact.h"
 
-#include "domain/keys.h"
 #include "impact/distance.h"
+#include "impact/exposure.h"
 #include "impact/objects.h"
 #include "impact/reach.h"
 #include "impact/seeds.h"
@@ -92,20 +92,6 @@ static void mark_reached(tb_impact *impact) {
     }
 }
 
-/* It must agree with pass_node in exposure.c. */
-static void find_quiet(tb_impact *impact) {
-    const tb_graph *graph = impact->graph;
-    for (size_t i = 0; i < graph->nodes.count; i++) {
-        const tb_node *node = &graph->nodes.items[i];
-        const tb_object_bits *objects = impact->objects ? &impact->objects[i] : NULL;
-        impact->is_quiet[i] =
-            !impact->nodes[i].marks && impact->nodes[i].distance == TB_FAR &&
-            (node->file == TB_NONE || impact->force_distance[node->file] == TB_NONE) &&
-            !(objects && (objects->asks | objects->makes | objects->shares)) &&
-            node->key != TB_KEY_UNSEEN;
-    }
-}
-
 static bool has_tests(const tb_outline *outline) {
     for (uint32_t i = 0; i < outline->unit_count; i++) {
         if (outline->units[i].flags & TB_UNIT_TEST) {
@@ -161,12 +147,13 @@ tb_status tb_impact_find(tb_arena *arena, const tb_graph *graph, const tb_change
     tb_index_list changed_files = find_changed_files(impact);
     impact->any_distance = tb_reach_distances(arena, graph, &changed_files);
     impact->force_distance = tb_reach_distances(arena, graph, &impact->forcing_files);
+    impact->relist_distance = tb_reach_distances(arena, graph, &impact->relisted_files);
     impact->connected_files = tb_reach_counts(arena, graph, &impact->edited_files);
     impact->has_orphan = find_orphan(impact);
     impact->is_quiet = TB_NEW(arena, bool, graph->nodes.count);
     if (impact->any_distance && impact->force_distance && impact->is_quiet) {
         mark_reached(impact);
-        find_quiet(impact);
+        tb_impact_find_quiet(impact);
     }
     return tb_arena_status(arena, error);
 }

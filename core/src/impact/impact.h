@@ -55,16 +55,17 @@ typedef struct {
     tb_index_list edited_files;    /* docstrings aside */
     tb_index_list forcing_files;   /* whatever loads one of these must run */
     tb_index_list import_checks;   /* they have new module-level code, which may fail */
+    tb_index_list relisted_files;  /* they gained or lost a test, which others may inherit */
     const uint32_t *edit_distance; /* for each file: to an edited file */
     const uint32_t *any_distance;  /* to a file with any changed node */
     const uint32_t *force_distance;
+    const uint32_t *relist_distance;
     const uint32_t *connected_files;
     bool *holds_changes; /* for each file: some node of it changed, if only a docstring */
 
     bool hits_everything;    /* the runner changed, or something whose users are unknown */
     bool has_unseen_readers; /* data changed, whose readers only traces can tell */
     bool has_orphan;         /* no test reaches some edited file, so reflection may */
-    bool changes_tests;      /* a test was added or removed, and may be inherited */
     uint64_t signature;
 } tb_impact;
 

@@ -96,7 +96,9 @@ static void seed_unit(tb_spread *spread, const tb_unit_change *edit, uint32_t no
         impact->nodes[node].marks |= TB_MARK_REDECLARED | (new_or_gone ? TB_MARK_NEW_OR_GONE : 0);
     }
     impact->nodes[node].marks |= TB_MARK_EDITED;
-    impact->changes_tests |= new_or_gone && (edit->unit->flags & TB_UNIT_TEST);
+    if (new_or_gone && (edit->unit->flags & TB_UNIT_TEST)) {
+        (void)TB_PUSH(impact->arena, &impact->relisted_files, file);
+    }
     tb_spread_raise(spread, node, edit->edit == TB_EDIT_BODY ? TB_LEVEL_BODY : TB_LEVEL_VALUE,
                     origin_of(edit->key));
     /* What the unit used to be counts too: a fixture that is no longer automatic, say. */

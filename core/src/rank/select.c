@@ -33,9 +33,11 @@ static tb_reason must_run(const tb_candidate *test) {
     return TB_REASON_COUNT;
 }
 
-/* The limits are staggered, so that no one change pays all the debt. */
-static bool is_overdue(const tb_candidate *test) {
-    return test->age > FEWEST_DROPS + test->key % (MOST_DROPS - FEWEST_DROPS + 1);
+/* The limits are staggered, so that no one change pays all the debt; in a large suite by file, so
+ * that few need collecting. */
+static bool is_overdue(const tb_candidate *test, bool by_file) {
+    uint64_t key = by_file ? tb_hash_text(0, test->file) : test->key;
+    return test->age > FEWEST_DROPS + key % (MOST_DROPS - FEWEST_DROPS + 1);
 }
 
 /* Collecting a file for one audited test costs far more than running it. So a large suite draws
@@ -52,7 +54,7 @@ static bool is_audited(const tb_candidate *test, const tb_selection *selection) 
 }
 
 tb_reason tb_select_unwanted(const tb_candidate *test, const tb_selection *selection) {
-    if (is_overdue(test)) {
+    if (is_overdue(test, selection->test_files >= (size_t)2 * AUDITED_FILES)) {
         return TB_REASON_OVERDUE;
     }
     return is_audited(test, selection) ? TB_REASON_AUDIT : TB_REASON_DROPPED;
@@ -83,7 +85,7 @@ bool tb_listing_is_stale(const tb_candidate *listing) {
         return true;
     }
     return listing->exposure.relist ||
-           (listing->exposure.affected && (tb_rule_selects(listing) || is_overdue(listing)));
+           (listing->exposure.affected && (tb_rule_selects(listing) || is_overdue(listing, true)));
 }
 
 static int compare_later_first(const void *left, const void *right) {

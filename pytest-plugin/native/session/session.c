@@ -100,6 +100,17 @@ static PyObject *call_plan_json(call *current) {
     return leave_engine(current, status) ? write_text((const void *)&json) : NULL;
 }
 
+static PyObject *call_admit(call *current) {
+    PyObject *value = NULL;
+    unsigned long long elapsed_us = 0;
+    const char *id = NULL;
+    if (!PyArg_ParseTuple(current->arguments, "OK:admit", &value, &elapsed_us) ||
+        !read_text(current->pool, value, (void *)&id)) {
+        return NULL;
+    }
+    return PyBool_FromLong(tb_session_admit(current->self->handle, id, elapsed_us));
+}
+
 static PyObject *call_holders(call *current) {
     tb_holders holders = {0};
     enter_engine(current);
@@ -151,6 +162,7 @@ DEFINE_METHOD(prepare)
 DEFINE_METHOD(choose)
 DEFINE_METHOD(plan)
 DEFINE_METHOD(plan_json)
+DEFINE_METHOD(admit)
 DEFINE_METHOD(holders)
 DEFINE_METHOD(record)
 DEFINE_METHOD(finish)
@@ -165,10 +177,19 @@ static PyObject *session_new(PyTypeObject *type, PyObject *arguments, PyObject *
 }
 
 static PyMethodDef methods[] = {
-    METHOD_ROW(setting),   METHOD_ROW(code_paths),   METHOD_ROW(fresh_sources),
-    METHOD_ROW(prepare),   METHOD_ROW(choose),       METHOD_ROW(plan),
-    METHOD_ROW(plan_json), METHOD_ROW(holders),      METHOD_ROW(record),
-    METHOD_ROW(finish),    METHOD_ROW(next_message), {"close", close_object, METH_NOARGS, NULL},
+    METHOD_ROW(setting),
+    METHOD_ROW(code_paths),
+    METHOD_ROW(fresh_sources),
+    METHOD_ROW(prepare),
+    METHOD_ROW(choose),
+    METHOD_ROW(plan),
+    METHOD_ROW(plan_json),
+    METHOD_ROW(admit),
+    METHOD_ROW(holders),
+    METHOD_ROW(record),
+    METHOD_ROW(finish),
+    METHOD_ROW(next_message),
+    {"close", close_object, METH_NOARGS, NULL},
     {NULL, NULL, 0, NULL},
 };
 

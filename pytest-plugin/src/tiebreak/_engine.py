@@ -102,6 +102,14 @@ class Engine:
         left_out = [test[0] for test in planned[selected_count:] if test[1] is not None]
         self.decision = Decision([test[0] for test in selected], left_out)
 
+    def admit(self, test_id: str, elapsed_us: int) -> bool:
+        if self._usable:
+            with self._calling():
+                admitted = self.session.admit(test_id, elapsed_us)
+                self.left_out_count += not admitted
+                return admitted
+        return True
+
     def record(self, batch: Batch) -> None:
         if self._usable:
             with self._calling():

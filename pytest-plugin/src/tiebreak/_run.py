@@ -7,6 +7,7 @@ import pytest
 
 from tiebreak import _context, _coverage, _native, _paths, _selecting, _xdist_controller
 from tiebreak._console import Console
+from tiebreak._deadline import Deadline
 from tiebreak._engine import Engine
 from tiebreak._tracing.bytecode import check_sources
 from tiebreak._tracing.recorder import Recorder
@@ -72,6 +73,8 @@ class Run:
             if session.config.option.collectonly or session.config.getoption("setuponly", False):
                 self._console.fault("a plugin keeps the tests from running", "nothing is recorded")
             _selecting.register(session.config, self._engine, self._recorder)
+            if self._engine.session.setting("budget"):
+                session.config.pluginmanager.register(Deadline(self._engine), "tiebreak-deadline")
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> Generator[None, object, object]:

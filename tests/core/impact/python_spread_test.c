@@ -20,6 +20,22 @@ static uint32_t node_of(const tb_graph *graph, const char *name) {
     return node;
 }
 
+/* Nodes that are passed over for speed must be those that would have changed nothing. */
+static void check_quiet_nodes(tb_arena *arena, const tb_impact *impact) {
+    tb_impact plain = *impact;
+    plain.is_quiet = TB_NEW(arena, bool, impact->graph->nodes.count);
+    for (uint32_t node = 0; node < impact->graph->nodes.count; node++) {
+        tb_index_list trace = {&node, 1, 1};
+        tb_exposure fast = tb_impact_on_test(impact, TB_NONE, &trace, true);
+        tb_exposure slow = tb_impact_on_test(&plain, TB_NONE, &trace, true);
+        CHECK(fast.affected == slow.affected && fast.edited == slow.edited);
+        CHECK(fast.unexplained == slow.unexplained && fast.loads == slow.loads);
+        CHECK(fast.unseen == slow.unseen && fast.unit_distance == slow.unit_distance);
+        CHECK(fast.changed_units == slow.changed_units && fast.origins == slow.origins);
+        CHECK_EQUAL(fast.nearest, slow.nearest);
+    }
+}
+
 static tb_level level_of(tb_arena *arena, edit made, const char *name) {
     const tb_outline *before =
         test_scan_python(arena, tb_arena_format(arena, "%s%s", made.before, made.rest));
@@ -30,12 +46,15 @@ static tb_level level_of(tb_arena *arena, edit made, const char *name) {
     tb_impact impact;
     tb_change_add_file(arena, &change, (tb_file_change){"a.py", before, after, false}, false);
     (void)tb_graph_add_file(&graph, "a.py", tb_outline_with_past(arena, after, before));
+    (void)tb_graph_add_file(&graph, "apart.py", test_scan_python(arena, "def far(): pass\n"));
     CHECK_OK(tb_link_python(&graph, &test_error));
+    (void)tb_graph_hub(&graph, TB_KEY_UNSEEN);
     if (made.holder) {
         tb_graph_link(&graph, node_of(&graph, made.holder), node_of(&graph, made.ran), TB_EDGE_RAN);
     }
     CHECK_OK(tb_graph_finish(&graph, &test_error));
     CHECK_OK(tb_impact_find(arena, &graph, &change, TB_LANGUAGE_PYTHON, &impact, &test_error));
+    check_quiet_nodes(arena, &impact);
     return (tb_level)impact.nodes[node_of(&graph, name)].level;
 }
 

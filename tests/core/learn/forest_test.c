@@ -186,3 +186,24 @@ TEST(damaged_bytes_fail_or_are_safe_to_score) {
     }
     CHECK(accepted > 0);
 }
+
+TEST(rows_score_in_blocks_as_they_do_one_by_one) {
+    const float ODD[] = {NAN, INFINITY, -INFINITY, -0.0F, 0, -1, 1, 499, 499.5F, 500};
+    tb_rows rows = crossed_rows(arena, 1100, 1);
+    float *features = tb_arena_array(arena, rows.row_count, WIDTH * sizeof(float));
+    uint64_t seed = 1;
+    for (size_t i = 0; i < rows.row_count * WIDTH; i++) {
+        features[i] = rows.features[i] - (i % WIDTH == 1 ? 500.0F : 1.0F);
+    }
+    rows.features = features;
+    tb_trees model = fit(arena, &rows, 0, 2);
+    for (size_t i = 0; i < rows.row_count * WIDTH; i += 3) {
+        features[i] = ODD[tb_random_below(&seed, TB_COUNT_OF(ODD))];
+    }
+    const float *scores = score(arena, &model, &rows, 3);
+    for (size_t row = 0; row < rows.row_count; row++) {
+        float alone = 0;
+        tb_trees_score(&model, features + row * WIDTH, 1, 1, &alone);
+        CHECK(scores[row] == alone);
+    }
+}

@@ -103,3 +103,16 @@ TEST(globs_name_java_tests_as_classes_or_as_paths) {
     CHECK(!tb_test_matches("com.sho", &test, TB_LANGUAGE_JVM));
     CHECK(!tb_test_matches("org.shop.PayTest", &test, TB_LANGUAGE_JVM));
 }
+
+TEST(in_a_large_suite_the_tests_of_a_file_are_overdue_together) {
+    tb_change_facts change = {0};
+    unsigned overdue[2] = {0};
+    for (uint64_t key = 0; key < 21; key++) {
+        tb_candidate test = affected(key, &change, 3);
+        test.age = 20;
+        overdue[0] += tb_select(&test, &(tb_selection){.test_files = 1}) == TB_REASON_OVERDUE;
+        overdue[1] += tb_select(&test, &(tb_selection){.test_files = 100}) == TB_REASON_OVERDUE;
+    }
+    CHECK_EQUAL(overdue[0], 10);
+    CHECK(overdue[1] == 0 || overdue[1] == 21);
+}

@@ -50,3 +50,31 @@ def test_workers_multiply_the_time(timed):
 def test_a_budget_says_when_it_has_no_times_to_go_by(project):
     run = project.record(TIMED, "--predictive-budget=1m")
     assert "the budget may not hold: the store has no time for 12 tests" in run.said
+
+
+@pytest.mark.matrix
+def test_tests_that_are_slower_than_recorded_stop_at_the_budget_and_stay_owed(project):
+    sleepy = """
+        import time
+        import pytest
+        from tool import use
+
+        @pytest.fixture(scope="module")
+        def place():
+            yield
+
+        def test_NAME(place):
+            time.sleep(use(0.5))
+        """
+    names = {f"test_{letter}" for letter in "abcdef"}
+    files = {f"tests/{name}.py": sleepy.replace("test_NAME", name) for name in names}
+    project.record(files | {"tool.py": "def use(value):\n    return 0\n"})
+    set_durations(project, dict.fromkeys(names, 0))
+    project.edit("tool.py", "return 0", "return value")
+    run = project.run(
+        "--predictive-budget=400ms", "--predictive-order=keep", "--predictive-always-run=test_e"
+    )
+    assert (run.exit_code, run.ran) == (0, {"test_a", "test_b", "test_e"})
+    assert "slower than recorded, so the budget of 400ms left out 3 more" in run.said
+    assert "3 affected tests still owed" in run.said
+    assert project.run("--predictive-mode=affected").ran == names - run.ran
