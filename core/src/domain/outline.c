@@ -27,6 +27,15 @@ uint64_t tb_outline_meaning(const tb_outline *outline) {
     return meaning;
 }
 
+bool tb_outline_has_tests(const tb_outline *outline) {
+    for (uint32_t i = 0; i < outline->unit_count; i++) {
+        if (outline->units[i].flags & TB_UNIT_TEST) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void tb_outline_units_at(tb_arena *arena, const tb_outline *outline, uint32_t line,
                          tb_index_list *units) {
     size_t first = units->count;

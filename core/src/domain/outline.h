@@ -98,6 +98,8 @@ tb_status tb_outline_opaque(tb_arena *arena, uint64_t fingerprint, tb_outline *o
 /* A hash that ignores comments, layout and docstrings. */
 uint64_t tb_outline_meaning(const tb_outline *outline);
 
+bool tb_outline_has_tests(const tb_outline *outline);
+
 /* Appends the indexes of the innermost units, docstrings aside, that cover a line. */
 void tb_outline_units_at(tb_arena *arena, const tb_outline *outline, uint32_t line,
                          tb_index_list *units);

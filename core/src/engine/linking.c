@@ -3,6 +3,7 @@
 #include "domain/keys.h"
 #include "engine/assess.h"
 #include "graph/link.h"
+#include "graph/python_use.h"
 #include "impact/diff.h"
 #include "store/traces.h"
 
@@ -146,34 +147,6 @@ static void link_shared_work(tb_graph *graph, uint32_t holder, const tb_index_li
     }
 }
 
-static uint32_t *file_flags(const tb_graph *graph, uint32_t file) {
-    return &graph->nodes.items[graph->files.items[file].first_node].flags;
-}
-
-static bool mark_unwatched(const tb_graph *graph, uint32_t file) {
-    if (file == TB_NONE || (*file_flags(graph, file) & (TB_NODE_WATCHED | TB_NODE_UNWATCHED))) {
-        return false;
-    }
-    *file_flags(graph, file) |= TB_NODE_UNWATCHED;
-    return true;
-}
-
-/* Scripts and examples that no test ever loaded are neither watched nor unwatched. */
-static void find_unwatched(const tb_graph *graph, const tb_index_list *traced_nodes) {
-    bool grew = false;
-    for (size_t i = 0; i < traced_nodes->count; i++) {
-        grew |= mark_unwatched(graph, graph->nodes.items[traced_nodes->items[i]].file);
-    }
-    while (grew) {
-        grew = false;
-        for (size_t i = 0; i < graph->file_edges.count; i++) {
-            tb_edge edge = graph->file_edges.items[i];
-            grew |= (*file_flags(graph, edge.user) & TB_NODE_UNWATCHED) &&
-                    mark_unwatched(graph, edge.used);
-        }
-    }
-}
-
 static void add_recorded(tb_session *session) {
     tb_assessment *assessment = &session->assessment;
     tb_graph *graph = &assessment->graph;
@@ -194,9 +167,22 @@ static void add_recorded(tb_session *session) {
             tb_graph_link(graph, holder, tb_graph_hub(graph, TB_KEY_UNSEEN), TB_EDGE_RAN);
         }
     }
-    if (session->settings.language == TB_LANGUAGE_PYTHON && !session->arena.failed) {
-        find_unwatched(graph, &assessment->node_of_unit_id);
+}
+
+static void note_use(tb_session *session, tb_arena *scratch) {
+    tb_assessment *assessment = &session->assessment;
+    tb_index_list added = {0};
+    for (size_t index = 0; index < assessment->views.count; index++) {
+        const tb_change *change = &assessment->views.items[index].change;
+        for (size_t i = 0; i < change->files.count; i++) {
+            uint64_t key = tb_key_file(change->files.items[i].name);
+            if (!change->files.items[i].before) {
+                (void)TB_PUSH(scratch, &added, tb_graph_find_file(&assessment->graph, key));
+            }
+        }
     }
+    tb_python_note_use(scratch, &assessment->graph, &assessment->node_of_unit_id, &added);
+    session->arena.failed |= scratch->failed;
 }
 
 tb_status tb_assess_graph(tb_session *session, tb_error *error) {
@@ -215,6 +201,9 @@ tb_status tb_assess_graph(tb_session *session, tb_error *error) {
     }
     if (status == TB_OK) {
         add_recorded(session);
+        if (session->settings.language == TB_LANGUAGE_PYTHON && !session->arena.failed) {
+            note_use(session, &scratch);
+        }
         status = tb_graph_finish(graph, error);
     }
     graph->edges = (tb_edge_list){0};

@@ -23,15 +23,6 @@ static bool has_traces(const tb_session *session) {
     return false;
 }
 
-static bool has_tests(const tb_outline *outline) {
-    for (uint32_t i = 0; i < outline->unit_count; i++) {
-        if (outline->units[i].flags & TB_UNIT_TEST) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static void mark_test_file(tb_session *session, const char *file, tb_coverage_file *files) {
     const tb_source *source = tb_session_test_source(session, file);
     uint32_t index =
@@ -55,7 +46,7 @@ static void mark_test_code(tb_session *session, tb_coverage_file *files) {
     for (size_t i = 0; i < assessment->graph.files.count; i++) {
         const tb_graph_file *file = &assessment->graph.files.items[i];
         files[i].is_test_code |= is_python ? tb_text_equals(tb_path_base(file->path), "conftest.py")
-                                           : has_tests(file->outline);
+                                           : tb_outline_has_tests(file->outline);
     }
 }
 

@@ -42,8 +42,8 @@ void tb_graph_link_files(tb_graph *graph, uint32_t user, uint32_t used, uint32_t
     add_edge(graph->arena, &graph->file_edges, (tb_edge){user, used, flags});
 }
 
-/* A counting sort of the edges by one of their ends. */
-static tb_adjacency gather(tb_arena *arena, const tb_edge_list *edges, size_t count, bool by_user) {
+tb_adjacency tb_graph_gather(tb_arena *arena, const tb_edge_list *edges, size_t count,
+                             bool by_user) {
     tb_adjacency adjacency = {TB_NEW(arena, uint32_t, count + 2),
                               TB_NEW(arena, tb_neighbour, edges->count)};
     if (!adjacency.starts || !adjacency.items) {
@@ -64,8 +64,9 @@ static tb_adjacency gather(tb_arena *arena, const tb_edge_list *edges, size_t co
 }
 
 tb_status tb_graph_finish(tb_graph *graph, tb_error *error) {
-    graph->uses = gather(graph->arena, &graph->edges, graph->nodes.count, true);
-    graph->users = gather(graph->arena, &graph->edges, graph->nodes.count, false);
-    graph->file_users = gather(graph->arena, &graph->file_edges, graph->files.count, false);
+    graph->uses = tb_graph_gather(graph->arena, &graph->edges, graph->nodes.count, true);
+    graph->users = tb_graph_gather(graph->arena, &graph->edges, graph->nodes.count, false);
+    graph->file_users =
+        tb_graph_gather(graph->arena, &graph->file_edges, graph->files.count, false);
     return tb_arena_status(graph->arena, error);
 }

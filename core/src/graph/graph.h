@@ -23,6 +23,10 @@ void tb_graph_link(tb_graph *graph, uint32_t user, uint32_t used, uint32_t flags
 /* Loading or running one file may load the other. `flags` may have TB_EDGE_PAST or TB_EDGE_WEAK. */
 void tb_graph_link_files(tb_graph *graph, uint32_t user, uint32_t used, uint32_t flags);
 
+/* A counting sort of edges by one of their ends, which are below `count`. */
+tb_adjacency tb_graph_gather(tb_arena *arena, const tb_edge_list *edges, size_t count,
+                             bool by_user);
+
 /* Sorts the edges into the adjacency arrays. Nothing may be added afterwards. */
 tb_status tb_graph_finish(tb_graph *graph, tb_error *error);
 

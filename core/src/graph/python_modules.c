@@ -29,11 +29,8 @@ static uint32_t make_child(py_linker *linker, uint32_t parent, const char *text,
 }
 
 static bool holds_tests(const tb_outline *outline, const char *file_name) {
-    bool found = tb_text_starts(file_name, "test_") || tb_text_ends(file_name, "_test.py");
-    for (uint32_t i = 0; i < outline->unit_count && !found; i++) {
-        found = outline->units[i].flags & TB_UNIT_TEST;
-    }
-    return found;
+    return tb_text_starts(file_name, "test_") || tb_text_ends(file_name, "_test.py") ||
+           tb_outline_has_tests(outline);
 }
 
 static void place_file(py_linker *linker, uint32_t index) {

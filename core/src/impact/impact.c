@@ -92,15 +92,6 @@ static void mark_reached(tb_impact *impact) {
     }
 }
 
-static bool has_tests(const tb_outline *outline) {
-    for (uint32_t i = 0; i < outline->unit_count; i++) {
-        if (outline->units[i].flags & TB_UNIT_TEST) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool find_orphan(const tb_impact *impact) {
     const tb_graph *graph = impact->graph;
     const tb_index_list *edited = &impact->edited_files;
@@ -110,7 +101,8 @@ static bool find_orphan(const tb_impact *impact) {
         tb_reach_masks(impact->arena, graph, edited->items + first, count, masks);
         uint64_t reached = 0;
         for (size_t file = 0; file < graph->files.count; file++) {
-            if ((masks[file] & ~reached) && has_tests(graph->files.items[file].outline)) {
+            if ((masks[file] & ~reached) &&
+                tb_outline_has_tests(graph->files.items[file].outline)) {
                 reached |= masks[file];
             }
         }

@@ -110,3 +110,28 @@ def test_a_run_that_cannot_trace_still_drops_stale_bytecode(project):
     project.edit("prices.py", "n 1", "n 3")
     os.utime(project.root / "prices.py", ns=(before.st_atime_ns, before.st_mtime_ns))
     assert project.run("-poccupy").failed == {"test_total"}
+
+
+SCRIPT = "import app\nclass Timing:\n    size = 1\napp.SIZES['script'] = 1\n"
+SIZED = {
+    "app.py": "SIZES = {}\nclass Box:\n    size = 1\ndef size_of(thing): return thing.size\n",
+    "tools/script.py": SCRIPT,
+    "test_app.py": """
+        import app
+        def test_size(): assert app.size_of(app.Box())
+        def test_table(): assert len(app.SIZES) < 5
+    """,
+}
+
+
+def test_a_script_that_no_test_can_load_answers_to_no_name_and_writes_nothing(project):
+    project.record(SIZED)
+    project.write({"tools/script.py": SCRIPT.replace("1", "2")})
+    assert project.run("--predictive-mode=affected").ran == set()
+
+
+def test_a_script_that_some_test_may_import_does_both(project):
+    lazy = "def test_lazily():\n    if False:\n        import tools.script\n"
+    project.record(SIZED | {"test_script.py": lazy})
+    project.write({"tools/script.py": SCRIPT.replace("1", "2")})
+    assert project.run().ran >= {"test_size", "test_table"}
