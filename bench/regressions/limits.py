@@ -6,6 +6,7 @@ Both use mode `order`, so that the whole suite is there to be divided or cut.
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
+from statistics import median
 
 from .errors import BenchError
 from .jobs import run_with
@@ -14,6 +15,8 @@ from .runs import Run
 from .storage import read_json
 from .subject import Subject
 from .workspace import Workspace
+
+WORST_SHOWN = 8
 
 
 def _record(subject: Subject, workspace: Workspace) -> Run:
@@ -40,28 +43,48 @@ def _evenness(name: str, shards: list[list[float]]) -> str:
     return f"| {name} | {longest_s:.2f} | {bound_s:.2f} | {longest_s / bound_s - 1:+.1%} |"
 
 
-def measure_shards(subject: Subject, count: int) -> str:
+def _typical_s(runs: Sequence[Run]) -> dict[str, float]:
+    return {test: median(run.results[test].duration_s for run in runs) for test in runs[0].results}
+
+
+def measure_shards(subject: Subject, count: int, repeats: int) -> str:
+    """Repeats take turns, so that a passing load on the machine falls on no one shard."""
     with subject.workspace("limits") as workspace:
         runner, tree, file = subject.runner, workspace.tree, workspace.folder / "plan.json"
         _record(subject, workspace)
+        for _ in range(repeats - 1):
+            run_with(runner, tree, mode="order")
         for earlier in plan_files(file):
             earlier.unlink()
         run_with(runner, tree, mode="order", dry_run=1, plan=file)
-        runs = [
-            run_with(runner, tree, replay=file, shard=f"{number}/{count}", read_only=1)
-            for number in range(1, count + 1)
+        rounds = [
+            [
+                run_with(runner, tree, replay=file, shard=f"{number}/{count}", read_only=1)
+                for number in range(1, count + 1)
+            ]
+            for _ in range(repeats)
         ]
         planned = Counter(read_plan(plan_files(file)).selected)
         planned_s = _planned_s(file)
-    ran = Counter(test for run in runs for test in run.results)
-    if wrong := sorted((ran - planned) + (planned - ran)):
-        raise BenchError(f"{len(wrong)} tests did not run exactly once, such as {wrong[0]}")
+    for runs in rounds:
+        ran = Counter(test for run in runs for test in run.results)
+        if wrong := sorted((ran - planned) + (planned - ran)):
+            raise BenchError(f"{len(wrong)} tests did not run exactly once, such as {wrong[0]}")
+    shards = [_typical_s(runs) for runs in zip(*rounds, strict=True)]
+    errors_s = {test: took - planned_s[test] for shard in shards for test, took in shard.items()}
+    worst = sorted(errors_s, key=lambda test: -abs(errors_s[test]))[:WORST_SHOWN]
     return "\n".join(
         [
             f"| {count} shards of {len(planned)} tests | Longest, s | Bound, s | Over |",
             "| --- | ---: | ---: | ---: |",
-            _evenness("As planned", [[planned_s[test] for test in run.results] for run in runs]),
-            _evenness("As run", [[one.duration_s for one in run.results.values()] for run in runs]),
+            _evenness("As planned", [[planned_s[test] for test in shard] for shard in shards]),
+            *(
+                _evenness("One round", [list(_typical_s([run]).values()) for run in runs])
+                for runs in rounds
+            ),
+            _evenness("Each test's median", [list(shard.values()) for shard in shards]),
+            "\nFarthest from the plan:",
+            *(f"{errors_s[test]:+.2f} s  {test}" for test in worst),
         ]
     )
 

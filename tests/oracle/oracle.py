@@ -120,6 +120,7 @@ def main():
     parser.add_argument("--steps", type=int, default=25, help="in each game")
     parser.add_argument("--select", action="store_true", help="hold mode select to it too")
     parser.add_argument("--java", action="store_true", help="play in Java, not Python")
+    parser.add_argument("--no-shrinking", action="store_true", help="show a failure as it came")
     options = parser.parse_args()
     player = JavaPlayer() if options.java else PythonPlayer()
     sound_modes = {"affected", "select"} if options.select else {"affected"}
@@ -129,8 +130,11 @@ def main():
         if failure := play(player, steps, sound_modes):
             failures += 1
             print(f"== game {seed}")
-            steps = shrink(player, steps[: failure[0] + 1], sound_modes)
-            describe(player, steps, (play(player, steps, sound_modes) or failure)[1])
+            steps = steps[: failure[0] + 1]
+            if not options.no_shrinking:
+                steps = shrink(player, steps, sound_modes)
+                failure = play(player, steps, sound_modes) or failure
+            describe(player, steps, failure[1])
     print(f"{failures} of {options.games} games failed")
     return bool(failures)
 

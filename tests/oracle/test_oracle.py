@@ -22,6 +22,12 @@ def test_an_engine_that_is_blind_to_a_package_is_caught():
     assert "was left out, and has never passed with" in consult(TIEBREAK_IGNORE="pkg/**")
 
 
+@pytest.mark.slow
+def test_an_engine_that_is_blind_to_java_classes_is_caught():
+    said = consult("--java", "--first=25", "--steps=8", "--no-shrinking", TIEBREAK_IGNORE="**")
+    assert "was left out, and has never passed with" in said
+
+
 @pytest.mark.parametrize("steps", [6, pytest.param(25, marks=pytest.mark.slow)])
 def test_no_java_test_whose_number_changed_is_left_out(steps):
     assert consult("--java", f"--first={steps}", f"--steps={steps}") == "0 of 1 games failed\n"
