@@ -110,6 +110,8 @@ class Ekstazi:
         Running([f"{EKSTAZI}:ekstazi"], _allowing_self_attach()).run(runner, tree)
         if not any(tree.rglob(".ekstazi/*.clz")):
             raise SelectorCrashError("Ekstazi recorded nothing; it needs JUnit 4 and Surefire 2")
+        if not any(b" _ " in record.read_bytes() for record in tree.rglob(".ekstazi/*.clz")):
+            raise SelectorCrashError("Ekstazi saw no class; it ignores all below /tmp")
 
     def select(self, runner: Runner, tree: Path, known: Collection[str]) -> Selection:
         output = Running(["test-compile", f"{EKSTAZI}:predict"]).run(runner, tree).process.output
