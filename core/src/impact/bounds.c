@@ -44,6 +44,12 @@ static bool runs_while_loading(const tb_graph *graph, uint32_t function) {
     return false;
 }
 
+bool tb_is_early_hook(const tb_graph *graph, uint32_t node) {
+    const tb_unit *unit = graph->nodes.items[node].unit;
+    return tb_unit_is_function(unit) && (unit->flags & TB_UNIT_GLOBAL) &&
+           runs_while_loading(graph, node);
+}
+
 bool tb_changes_only_later(const tb_impact *impact, uint32_t node) {
     const tb_graph *graph = impact->graph;
     const tb_unit *unit = graph->nodes.items[node].unit;

@@ -17,6 +17,9 @@ bool tb_only_holds_references(const tb_unit *unit);
  * callers better than a guess from its name does. */
 tb_level tb_level_by_name(const tb_impact *impact, uint32_t node);
 
+/* A hook that the runner calls before any test, and that so never sees what tests write. */
+bool tb_is_early_hook(const tb_graph *graph, uint32_t node);
+
 /* A table that functions fill only once tests run: all that was computed from it came before. */
 bool tb_changes_only_later(const tb_impact *impact, uint32_t node);
 

@@ -144,7 +144,9 @@ static void spread_to_users(tb_spread *spread, uint32_t node, tb_node_impact sta
                             state.origin);
         } else if (edge->flags & TB_EDGE_EAGER) {
             spread_eagerly(spread, edge->other, node, state);
-        } else if (!sees_one_entry(spread, edge, node)) {
+        } else if (!sees_one_entry(spread, edge, node) &&
+                   !(is_deferred(spread, node) &&
+                     tb_is_early_hook(spread->impact->graph, edge->other))) {
             expose(spread, edge->other, state.origin);
         }
     }

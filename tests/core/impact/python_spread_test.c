@@ -139,3 +139,17 @@ TEST(the_methods_of_a_removed_class_are_not_guessed_by_name) {
     made.after = "class Signer:\n def other(self): pass\n";
     CHECK_EQUAL(level_of(arena, made, "KEPT"), TB_LEVEL_VALUE);
 }
+
+TEST(a_hook_that_runs_before_the_tests_does_not_see_what_they_write) {
+    const char *rest = "TABLE = {}\nKEPT = {}\nSTART = f()\n"
+                       "def pytest_configure():\n KEPT['size'] = len(TABLE)\n";
+    edit made = {"START", "pytest_configure", "def test_a():\n TABLE[1] = 1\n",
+                 "def test_a():\n TABLE[1] = 2\n", rest};
+    CHECK_EQUAL(level_of(arena, made, "TABLE"), TB_LEVEL_VALUE);
+    CHECK_EQUAL(level_of(arena, made, "KEPT"), TB_LEVEL_SAME);
+    made.holder = NULL;
+    CHECK_EQUAL(level_of(arena, made, "KEPT"), TB_LEVEL_VALUE);
+    made = (edit){"START", "pytest_configure", "N = 1\nTABLE = {N: 1}\n", "N = 2\nTABLE = {N: 1}\n",
+                  rest};
+    CHECK_EQUAL(level_of(arena, made, "KEPT"), TB_LEVEL_VALUE);
+}
