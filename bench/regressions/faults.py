@@ -48,6 +48,8 @@ class Fault:
     line: int
     old: str
     new: str
+    key: str
+    """Its file and its line's text, which most other commits share."""
 
     def __str__(self) -> str:
         return f"{self.path}:{self.line} `{self.old.strip()}` to `{self.new.strip()}`"
@@ -65,11 +67,13 @@ def faults_in(tree: Path, path: str) -> list[Fault]:
         return []
     source = (tree / path).read_bytes().decode(BYTES_AS_TEXT)
     swappable = "|".join(map(re.escape, language.swaps))
+    lines = source.split("\n")
     faults = []
     for match in re.finditer(f"{language.not_code}|({swappable})", source, re.DOTALL):
         if old := match[1]:
             line = source.count("\n", 0, match.start()) + 1
-            faults.append(Fault(path, match.start(), line, old, language.swaps[old]))
+            key = f"{path}:{lines[line - 1].strip()}"
+            faults.append(Fault(path, match.start(), line, old, language.swaps[old], key))
     return faults
 
 

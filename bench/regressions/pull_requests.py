@@ -17,6 +17,7 @@ from .faults import Fault, seeded_faults
 from .git import git, git_text
 from .jobs import STORE, fresh_clone, run_with
 from .metrics import wilson
+from .pytest_runner import PytestRunner
 from .runs import Run, Status
 from .selectors import SelectorCrashError
 from .storage import read_json, write_json
@@ -140,14 +141,26 @@ class _Jobs:
             failing -= self._runner.run_only(self._clone(sound), failing).failed
         return bool(failing)
 
+    def _lines_that_run(self, commit: str) -> set[str]:
+        """Found once, by plain pytest. A fault elsewhere would cost a whole run to acquit."""
+        file = self._origin.folder / "lines.json"
+        if not file.exists() and isinstance(self._runner, PytestRunner):
+            env = {"LINE_PROBE_LISTING": str(file)}
+            self._runner.run(self._clone(commit), ["-p", "line_probe"], env=env)
+        return set(read_json(file)) if file.exists() else set()
+
     def _alterations(self, commit: str, seed: int) -> Iterator[tuple[Fault, str]]:
         """Stand-ins for the commit, each with a fault; first in the files that it touched."""
         tree = self._origin.tree
         git(tree, "checkout", "--quiet", "--force", "--detach", commit)
         sources = set(filter(self._subject.is_source, git_text(tree, "ls-files").splitlines()))
         touched = sources & set(git_text(tree, "diff", "--name-only", "HEAD^").splitlines())
-        near = seeded_faults(tree, touched, seed)[:TRIED_IN_TOUCHED_FILES]
-        for fault in near + seeded_faults(tree, sources - touched, seed):
+        lines = self._lines_that_run(commit)
+        near, far = (
+            [one for one in seeded_faults(tree, files, seed) if not lines or one.key in lines]
+            for files in (touched, sources - touched)
+        )
+        for fault in near[:TRIED_IN_TOUCHED_FILES] + far:
             fault.plant(tree)
             git(tree, "add", "--update")
             files = git_text(tree, "write-tree")
