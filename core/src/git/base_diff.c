@@ -1,5 +1,6 @@
 #include "git/base_diff.h"
 
+#include "base/files.h"
 #include "base/hash.h"
 #include "base/paths.h"
 #include "base/text.h"
@@ -62,31 +63,55 @@ static bool is_outside_sparse_checkout(const comparison *state, const git_diff_d
            (entry->flags_extended & GIT_INDEX_ENTRY_SKIP_WORKTREE);
 }
 
-/* A path that is in both diffs is as the first one, from the base, describes it. */
+/* A path that is added twice stays as it was first described, which is from the base. */
+static void add_path(comparison *state, const char *name, const git_oid *before) {
+    tb_changed_path file = {.path = tb_path_join(state->arena, state->diff->top, name),
+                            .existed = before != NULL};
+    uint64_t key = tb_hash_text(0, file.path);
+    if (tb_map_has(&state->seen, key)) {
+        return;
+    }
+    if (before && tb_text_ends(file.path, state->source_ending)) {
+        file.before = read_blob(state, before);
+    }
+    tb_map_put(state->arena, &state->seen, key, 0);
+    (void)TB_PUSH(state->arena, &state->diff->changed, file);
+}
+
 static void add_deltas(comparison *state, const git_diff *deltas) {
     for (size_t i = 0; i < git_diff_num_deltas(deltas); i++) {
         const git_diff_delta *delta = git_diff_get_delta(deltas, i);
-        tb_changed_path file = {
-            .path = tb_path_join(state->arena, state->diff->top, delta->old_file.path),
-            .existed = delta->old_file.flags & GIT_DIFF_FLAG_EXISTS};
-        uint64_t key = tb_hash_text(0, file.path);
-        if (tb_map_has(&state->seen, key) || is_outside_sparse_checkout(state, delta)) {
-            continue;
+        const git_diff_file *old = &delta->old_file;
+        if (!is_outside_sparse_checkout(state, delta)) {
+            add_path(state, old->path, old->flags & GIT_DIFF_FLAG_EXISTS ? &old->id : NULL);
         }
-        if (file.existed && tb_text_ends(file.path, state->source_ending)) {
-            file.before = read_blob(state, &delta->old_file.id);
-        }
-        tb_map_put(state->arena, &state->seen, key, 0);
-        (void)TB_PUSH(state->arena, &state->diff->changed, file);
     }
 }
 
-static void list_tracked(const comparison *state) {
+/* A diff takes a file that is marked assume-unchanged or skip-worktree at its word. */
+static bool hides_an_edit(const comparison *state, const git_index_entry *entry, const char *path) {
+    bool is_skipped = entry->flags_extended & GIT_INDEX_ENTRY_SKIP_WORKTREE;
+    if (!is_skipped && !(entry->flags & GIT_INDEX_ENTRY_VALID)) {
+        return false;
+    }
+    tb_file_kind kind = tb_file_stat(path).kind;
+    if (kind != TB_FILE_REGULAR) {
+        return kind != TB_FILE_ABSENT || !is_skipped;
+    }
+    git_oid id;
+    return git_repository_hashfile(&id, state->git, path, GIT_OBJECT_BLOB, entry->path) != 0 ||
+           !git_oid_equal(&id, &entry->id);
+}
+
+static void list_tracked(comparison *state) {
     tb_arena scratch = {0};
     for (size_t i = 0; i < git_index_entrycount(state->index); i++) {
-        const char *path =
-            tb_path_join(&scratch, state->diff->top, git_index_get_byindex(state->index, i)->path);
+        const git_index_entry *entry = git_index_get_byindex(state->index, i);
+        const char *path = tb_path_join(&scratch, state->diff->top, entry->path);
         tb_map_put(state->arena, &state->diff->tracked, tb_hash_text(0, path), 0);
+        if (hides_an_edit(state, entry, path)) {
+            add_path(state, entry->path, &entry->id);
+        }
     }
     state->arena->failed |= scratch.failed;
     tb_arena_free(&scratch);

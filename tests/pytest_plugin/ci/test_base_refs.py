@@ -52,6 +52,14 @@ def test_uncommitted_edits_and_new_tests_count(branch):
     assert against(branch).ran == {"test_count", "test_new"}
 
 
+@pytest.mark.parametrize("mark", ["--assume-unchanged", "--skip-worktree"])
+def test_an_edit_that_git_is_told_to_overlook_counts(branch, mark):
+    branch.git("update-index", mark, *branch.git("ls-files").split())
+    break_net(branch)
+    run = against(branch)
+    assert (run.ran, run.failed) == (PRICES, {"test_net"})
+
+
 def test_only_the_branchs_own_changes_count(branch):
     touch_count(branch)
     branch.commit()
