@@ -1,3 +1,4 @@
+#include "domain/keys.h"
 #include "engine/plan.h"
 #include "engine/report.h"
 
@@ -102,6 +103,22 @@ static void report_order(tb_session *session, tb_names observed) {
     }
 }
 
+/* A test may pass and then be failed, as when a fixture that it used cannot be torn down. */
+static void report_flakes(tb_session *session) {
+    tb_text_list flaky = {0};
+    for (size_t i = 0; i < session->recording.flaky.count; i++) {
+        const char *id = session->recording.flaky.items[i];
+        if (tb_map_get(&session->recording.outcomes, tb_key_test(session->suite, id)) !=
+            TB_OUTCOME_FAILED) {
+            (void)TB_PUSH(&session->arena, &flaky, id);
+        }
+    }
+    if (flaky.count) {
+        tb_say(session, TB_MESSAGE_INFO, "flaky, having failed and passed on the same code: %s",
+               tb_phrase_list(session, &flaky));
+    }
+}
+
 void tb_report_outcome(tb_session *session, tb_names observed_order) {
     const tb_planning *planning = &session->planning;
     if (!planning->done) {
@@ -109,10 +126,7 @@ void tb_report_outcome(tb_session *session, tb_names observed_order) {
     }
     report_audit(session);
     report_untested(session);
-    if (session->recording.flaky.count) {
-        tb_say(session, TB_MESSAGE_INFO, "flaky, having failed and passed on the same code: %s",
-               tb_phrase_list(session, &session->recording.flaky));
-    }
+    report_flakes(session);
     if (!session->keep_order && (session->assessment.nearest || planning->reordered)) {
         report_order(session, observed_order);
     }

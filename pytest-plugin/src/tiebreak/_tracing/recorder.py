@@ -16,6 +16,7 @@ from tiebreak._tracing.origins import Origins
 from tiebreak._tracing.outcomes import Attempts
 from tiebreak._tracing.places import Places
 from tiebreak._tracing.probes import UNSEEN, Kind, Probes, pack
+from tiebreak._tracing.teardowns import Teardowns
 
 _Value = TypeVar("_Value")
 
@@ -42,6 +43,7 @@ class Recorder:
         self._stopped = False
         self._fault: Exception | None = None
         self._attempts = Attempts()
+        self._teardowns = Teardowns()
         self._results: list[Result] = []
         self._collected: dict[Path, tuple[bool, bytes]] = {}
         self._work: dict[int, list[int]] = {}
@@ -186,13 +188,16 @@ class Recorder:
         file, origins = self._origins.of_file(item.path)
         whole = b"" if trace is None else trace + origins + self._origins.of_item(item)
         setup_us = self._fixtures.setup_us
-        self._results.append(
-            (item.nodeid, file, outcome, duration_us, setup_us, trace is not None, whole)
-        )
+        result = (item.nodeid, file, outcome, duration_us, setup_us, trace is not None, whole)
+        self._results += [result, *self._teardowns.end_test(result)]
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_setup(self) -> None:
         self._attempts.begin()
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[None]) -> None:
+        self._safely(self._teardowns.end_phase, item, call)
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         self._attempts.add(report)
@@ -201,6 +206,7 @@ class Recorder:
     def pytest_fixture_setup(
         self, fixturedef: "pytest.FixtureDef[Any]", request: pytest.FixtureRequest
     ) -> Generator[None, object, object]:
+        self._teardowns.begin_setup(fixturedef)
         holder = None
         if self._tracing:
             holder = self._safely(self._fixtures.begin_setup, fixturedef, request)
