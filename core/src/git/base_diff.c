@@ -134,9 +134,8 @@ static void compare(comparison *state, const tb_commit_id *head, const tb_commit
         add_deltas(state, on_disk);
         list_tracked(state);
     } else {
-        const git_error *failure = git_error_last();
-        state->diff->problem = tb_arena_format(state->arena, "its files cannot be read (%s)",
-                                               failure ? failure->message : "no reason given");
+        state->diff->problem =
+            tb_arena_format(state->arena, "its files cannot be read (%s)", tb_git_failure());
     }
     git_diff_free(committed);
     git_diff_free(on_disk);
@@ -155,9 +154,7 @@ void tb_base_diff_read(tb_arena *arena, const char *root, const char *ref,
                                    : "the project is not in a git repository with commits";
     }
     if (!diff->problem) {
-        git_oid id;
-        (void)git_oid_fromraw(&id, base.bytes);
-        diff->commit = tb_arena_text(arena, git_oid_tostr_s(&id));
+        diff->commit = tb_commit_text(arena, &base);
         diff->top = tb_path_join(arena, "/", git_repository_workdir(repository.git));
         comparison state = {
             .arena = arena, .git = repository.git, .source_ending = source_ending, .diff = diff};

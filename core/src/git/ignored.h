@@ -11,8 +11,8 @@ typedef struct {
     const char *unknown; /* the first name that is no commit here, or NULL */
 } tb_ignored_commits;
 
-/* A name is anything that git takes for one commit: an id, its beginning, a tag, HEAD~2. A whole id
- * need not be in the clone. `names` may be NULL. */
+/* Names are as for tb_repository_resolve, but a whole id need not be in the clone. `names` may be
+ * NULL. */
 tb_ignored_commits tb_ignored_commits_resolve(tb_arena *arena, const tb_repository *repository,
                                               const tb_text_list *names);
 

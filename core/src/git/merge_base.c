@@ -110,32 +110,23 @@ static bool find_common(git_repository *git, const git_oid *head, const git_oid 
     return found;
 }
 
-static bool resolve(git_repository *git, const char *ref, git_oid *id) {
-    git_object *named = NULL;
-    git_object *commit = NULL;
-    bool found = ref && git_revparse_single(&named, git, ref) == 0 &&
-                 git_object_peel(&commit, named, GIT_OBJECT_COMMIT) == 0;
-    if (found) {
-        *id = *git_object_id(commit);
-    }
-    git_object_free(named);
-    git_object_free(commit);
-    return found;
-}
-
 const char *tb_repository_merge_base(tb_arena *arena, const tb_repository *repository,
                                      const char *ref, tb_commit_id *base) {
     git_repository *git = repository->git;
     bool is_shallow = git_repository_is_shallow(git) == 1;
-    git_oid head;
-    git_oid tip;
-    (void)git_oid_fromraw(&head, repository->head.bytes);
-    if (!resolve(git, ref, &tip) && !resolve(git, tb_arena_format(arena, "origin/%s", ref), &tip)) {
+    const char *remote = tb_arena_format(arena, "origin/%s", ref);
+    tb_commit_id named;
+    if (!tb_repository_resolve(repository, ref, &named) &&
+        !(remote && tb_repository_resolve(repository, remote, &named))) {
         return is_shallow && strpbrk(ref, "^~")
                    ? "this shallow clone does not have it; fetch more with `git fetch --deepen=1`"
                    : "this clone does not have it; check the name, or fetch it with `git fetch "
                      "origin BRANCH:refs/remotes/origin/BRANCH`";
     }
+    git_oid head;
+    git_oid tip;
+    (void)git_oid_fromraw(&head, repository->head.bytes);
+    (void)git_oid_fromraw(&tip, named.bytes);
     if (find_common(git, &head, &tip, base, &arena->failed)) {
         return NULL;
     }

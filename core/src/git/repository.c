@@ -6,9 +6,17 @@
 #include <git2/sys/repository.h>
 #include <stdlib.h>
 
-static const char *last_failure(void) {
+const char *tb_git_failure(void) {
     const git_error *failure = git_error_last();
     return failure && failure->message ? failure->message : "libgit2 gave no reason";
+}
+
+const char *tb_commit_text(tb_arena *arena, const tb_commit_id *id) {
+    git_oid oid;
+    char digits[2 * TB_COMMIT_ID_SIZE + 1];
+    (void)git_oid_fromraw(&oid, id->bytes);
+    const char *text = tb_arena_text(arena, git_oid_tostr(digits, sizeof digits, &oid));
+    return text ? text : "";
 }
 
 static void note_problem(tb_arena *arena, tb_repository *repository, const char *path,
@@ -28,10 +36,10 @@ static bool find_and_open(tb_arena *arena, const char *folder, tb_repository *re
             note_problem(arena, repository, found.ptr,
                          "it is not owned by the current user (see git's safe.directory)");
         } else if (code != 0) {
-            note_problem(arena, repository, found.ptr, last_failure());
+            note_problem(arena, repository, found.ptr, tb_git_failure());
         }
     } else if (code != GIT_ENOTFOUND) {
-        note_problem(arena, repository, folder, last_failure());
+        note_problem(arena, repository, folder, tb_git_failure());
     }
     git_buf_dispose(&found);
     return code == 0;
@@ -56,18 +64,18 @@ static void read_head(tb_arena *arena, tb_repository *repository) {
     }
     git_commit *commit = NULL;
     if (code != 0 || git_commit_lookup(&commit, repository->git, &id) != 0) {
-        note_problem(arena, repository, git_repository_path(repository->git), last_failure());
+        note_problem(arena, repository, git_repository_path(repository->git), tb_git_failure());
         return;
     }
     git_commit_free(commit);
     memcpy(repository->head.bytes, id.id, TB_COMMIT_ID_SIZE);
-    repository->head_text = tb_arena_text(arena, git_oid_tostr_s(&id));
+    repository->head_text = tb_commit_text(arena, &repository->head);
 }
 
 void tb_repository_open(tb_arena *arena, const char *folder, tb_repository *repository) {
     *repository = (tb_repository){.started = git_libgit2_init() > 0};
     if (!repository->started) {
-        repository->problem = tb_arena_format(arena, "cannot start libgit2: %s", last_failure());
+        repository->problem = tb_arena_format(arena, "cannot start libgit2: %s", tb_git_failure());
     } else if (find_and_open(arena, folder, repository)) {
         repository->prefix = find_prefix(arena, folder, git_repository_workdir(repository->git));
     }
@@ -86,6 +94,28 @@ void tb_repository_close(tb_repository *repository) {
 
 void tb_repository_forget(const tb_repository *repository) {
     (void)git_repository__cleanup(repository->git);
+}
+
+bool tb_repository_resolve(const tb_repository *repository, const char *name, tb_commit_id *id) {
+    git_object *named = NULL;
+    git_object *commit = NULL;
+    bool found = git_revparse_single(&named, repository->git, name) == 0 &&
+                 git_object_peel(&commit, named, GIT_OBJECT_COMMIT) == 0;
+    if (found) {
+        memcpy(id->bytes, git_object_id(commit)->id, sizeof id->bytes);
+    }
+    git_object_free(commit);
+    git_object_free(named);
+    return found;
+}
+
+bool tb_commit_parse(const char *text, tb_commit_id *id) {
+    git_oid oid;
+    bool is_id = strlen(text) == (size_t)2 * TB_COMMIT_ID_SIZE && git_oid_fromstr(&oid, text) == 0;
+    if (is_id) {
+        memcpy(id->bytes, oid.id, sizeof id->bytes);
+    }
+    return is_id;
 }
 
 /* From release 1.7, the oldest commits of a shallow clone seem to have no parents. Taken at their

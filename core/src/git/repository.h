@@ -25,6 +25,16 @@ void tb_repository_close(tb_repository *repository);
 /* Frees what libgit2 has cached, which a long history would grow to hundreds of megabytes. */
 void tb_repository_forget(const tb_repository *repository);
 
+/* Why this thread's last call of libgit2 failed. */
+const char *tb_git_failure(void);
+
+/* In hexadecimal; "" if memory runs out. */
+const char *tb_commit_text(tb_arena *arena, const tb_commit_id *id);
+/* False unless the text is a whole id. It needs an open repository. */
+bool tb_commit_parse(const char *text, tb_commit_id *id);
+/* A name is anything that git takes for one commit: an id, its beginning, a tag, HEAD~2. */
+bool tb_repository_resolve(const tb_repository *repository, const char *name, tb_commit_id *id);
+
 typedef struct {
     uint64_t time_s;
     uint32_t author; /* a hash of the name, which changes less often than the address */

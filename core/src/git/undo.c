@@ -41,22 +41,9 @@ bool tb_commit_walk_next(tb_arena *arena, const tb_repository *repository, tb_co
 
 bool tb_past_commit_find(tb_arena *arena, const tb_repository *repository, const char *text,
                          tb_past_commit *commit) {
-    git_oid oid;
-    if (!repository->head_text || strlen(text) != (size_t)2 * TB_COMMIT_ID_SIZE ||
-        git_oid_fromstr(&oid, text) != 0) {
-        return false;
-    }
-    memcpy(commit->id.bytes, oid.id, TB_COMMIT_ID_SIZE);
-    return tb_repository_header(arena, repository, &commit->id, &commit->header) &&
+    return repository->head_text && tb_commit_parse(text, &commit->id) &&
+           tb_repository_header(arena, repository, &commit->id, &commit->header) &&
            commit->header.parents.count > 0;
-}
-
-const char *tb_commit_text(tb_arena *arena, const tb_commit_id *id) {
-    tb_writer text = {.arena = arena};
-    for (size_t i = 0; i < TB_COMMIT_ID_SIZE; i++) {
-        tb_write_format(&text, "%02x", id->bytes[i]);
-    }
-    return tb_writer_text(&text);
 }
 
 static tb_bytes copy_bytes(tb_arena *arena, const void *data, size_t size) {

@@ -23,9 +23,6 @@ bool tb_commit_walk_next(tb_arena *arena, const tb_repository *repository, tb_co
 bool tb_past_commit_find(tb_arena *arena, const tb_repository *repository, const char *text,
                          tb_past_commit *commit);
 
-/* In hexadecimal; "" if memory runs out. */
-const char *tb_commit_text(tb_arena *arena, const tb_commit_id *id);
-
 /* A file as a commit found it and left it. Where it did not exist, the data is NULL. */
 typedef struct {
     tb_bytes before;
