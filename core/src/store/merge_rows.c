@@ -60,10 +60,9 @@ static void make_statements(tb_merger *merger) {
 /* We write only whole numbers, texts and bytes. */
 static uint64_t hash_row(tb_store *source, uint64_t hash, sqlite3_stmt *row, int count) {
     for (int i = 0; i < count; i++) {
-        sqlite3_value *value = sqlite3_column_value(row, i);
-        int type = sqlite3_value_type(value);
+        int type = sqlite3_column_type(row, i);
         if (type == SQLITE_INTEGER) {
-            hash = tb_hash_number(hash, (uint64_t)sqlite3_value_int64(value));
+            hash = tb_hash_number(hash, tb_sql_number(row, i));
         } else if (type == SQLITE_TEXT || type == SQLITE_BLOB) {
             tb_bytes bytes = tb_sql_bytes(row, i);
             hash = tb_hash_bytes(hash, bytes.data, bytes.size);
