@@ -26,9 +26,10 @@ def test_excludes_groups_and_a_fixed_arg_line_hold_and_pins_always_run(shop):
     shop.test("ListedTest", "assert Till.tax() < 0;")
     shop.test("HeavyTest", "assert Till.tax() < 0;", annotations=tag("heavy"))
     shop.test("FlavourTest", 'assert System.getProperty("flavour").length() > Till.tax();')
-    shop.test_source("Smoke", f"{tag('always-run')} public abstract class Smoke {{}}")
+    shop.environment["LC_ALL"] = "C.UTF-8"
+    shop.test_source("Fumée", f"{tag('always-run')} public abstract class Fumée {{}}")
     shop.test("SmokeTest")
-    shop.edit("SmokeTest", "class SmokeTest", "class SmokeTest extends Smoke")
+    shop.edit("SmokeTest", "class SmokeTest", "class SmokeTest extends Fumée")
     shop.select().expect(*ALL, "FlavourTest", "SmokeTest")
     shop.edit("Till", "return 2;", "return 3;")
     shop.select().expect("TaxTest", "FlavourTest", "SmokeTest")

@@ -1,5 +1,7 @@
 package dev.tiebreak.maven;
 
+import java.io.ByteArrayOutputStream;
+import java.io.DataOutputStream;
 import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -56,9 +58,9 @@ final class TestClasses {
             marks.clear();
             for (String name : found) {
                 pinned.add(name.replace('/', '.'));
-                marks.add(
-                        "\1" + (char) (name.length() >> 8) + (char) (name.length() & 0xff) + name);
-                marks.add("L" + name + ";");
+                String constant = asConstant(name);
+                marks.add("\1" + constant);
+                marks.add("L" + constant.substring(Short.BYTES) + ";");
             }
         }
         return pinned;
@@ -73,6 +75,13 @@ final class TestClasses {
             }
         }
         return false;
+    }
+
+    /** Its length and its modified UTF-8, as a class file has them, with a char for each byte. */
+    private static String asConstant(String text) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        new DataOutputStream(bytes).writeUTF(text);
+        return new String(bytes.toByteArray(), StandardCharsets.ISO_8859_1);
     }
 
     private List<String> holding(List<String> marks, Set<String> known) throws IOException {
