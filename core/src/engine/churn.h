@@ -8,6 +8,9 @@
  * `paths`. Call it outside a transaction. */
 tb_status tb_churn_read(tb_session *session, const tb_text_list *paths, tb_error *error);
 
+/* Keeps what the session has read, within a transaction of `store`. */
+void tb_churn_save(tb_session *session, tb_store *store);
+
 /* Warns of an item of `ignore_commits` that is no commit. `name` may be NULL. */
 void tb_churn_warn_unknown(tb_session *session, const char *name);
 

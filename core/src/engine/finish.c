@@ -1,6 +1,7 @@
 /* Finishing a run: unaffected tests move to today's content, debts age, and the scorer gets its
  * samples. Each is only a saving or a lesson, so a run that is killed first loses nothing. */
 #include "engine/assess.h"
+#include "engine/churn.h"
 #include "engine/labels.h"
 #include "engine/last_plan.h"
 #include "engine/model.h"
@@ -55,9 +56,7 @@ static void age_baselines(tb_session *session) {
 static void close_run(tb_session *session, const tb_plan_totals *totals) {
     const tb_history *history = &session->assessment.history;
     if (history->changed) {
-        tb_writer writer = {.arena = &session->arena};
-        tb_history_encode(history, &writer);
-        tb_store_set_note(session->store, "", "history", tb_writer_bytes(&writer));
+        tb_churn_save(session, session->store);
     }
     tb_run_totals run = {
         .scorer = tb_model_scorer_name(session),

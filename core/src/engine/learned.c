@@ -74,11 +74,11 @@ tb_fault_counts tb_count_faults(const tb_stored_changes *changes) {
     return counts;
 }
 
-void tb_seal(tb_writer *writer) {
+void tb_checksum_append(tb_writer *writer) {
     tb_write_u64(writer, tb_hash_bytes(0, writer->data, writer->size));
 }
 
-tb_reader tb_unseal(tb_bytes bytes) {
+tb_reader tb_checksum_verify(tb_bytes bytes) {
     if (bytes.size <= sizeof(uint64_t)) {
         return (tb_reader){.failed = true};
     }
@@ -103,7 +103,7 @@ void tb_learned_save(tb_session *session, tb_learned *learned) {
     tb_rates_encode(&learned->rates, &writer);
     tb_scorer_encode(&learned->scorer, &writer);
     if (!scratch.failed) {
-        tb_seal(&writer);
+        tb_checksum_append(&writer);
         tb_store_set_note(session->store, "", note_name(session), tb_writer_bytes(&writer));
     }
     session->arena.failed |= scratch.failed;
@@ -143,7 +143,7 @@ void tb_learned_load(tb_session *session, tb_learned *learned) {
         return;
     }
     tb_bytes bytes = tb_store_note(session->store, &session->arena, "", note_name(session));
-    bool readable = tb_learned_decode(&session->arena, tb_unseal(bytes), learned);
+    bool readable = tb_learned_decode(&session->arena, tb_checksum_verify(bytes), learned);
     if (!readable || (learned->scorer.usable && is_outdated(session, learned))) {
         *learned = (tb_learned){.outdated = bytes.size > 0};
     }

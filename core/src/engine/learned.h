@@ -54,8 +54,8 @@ tb_status tb_learned_fit(tb_session *session, tb_learned *learned, const tb_fit_
 
 /* Ends bytes with their hash, and reads them without it; the reader has failed if they differ. A
  * flipped bit in a cutoff or a score would pass every other check. */
-void tb_seal(tb_writer *writer);
-tb_reader tb_unseal(tb_bytes bytes);
+void tb_checksum_append(tb_writer *writer);
+tb_reader tb_checksum_verify(tb_bytes bytes);
 
 /* Checks the cutoffs on the newest faults that ordinary runs have met since the fit. */
 tb_status tb_learned_check(tb_session *session, tb_learned *learned, tb_error *error);

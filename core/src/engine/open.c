@@ -43,8 +43,8 @@ static tb_status open_store(tb_session *session, tb_error *error) {
         return status;
     }
     tb_store_begin(session->store, false);
-    tb_stamps_decode(&session->stamps,
-                     tb_store_note(session->store, &session->arena, session->suite, "stamps"));
+    tb_stamps_decode(&session->stamps, tb_store_note(session->store, &session->arena,
+                                                     session->suite, TB_NOTE_STAMPS));
     tb_store_get_watched(session->store, &session->arena, session->suite, &session->content);
     return tb_store_end(session->store, TB_OK, error);
 }

@@ -98,7 +98,7 @@ static void start_run(tb_session *session) {
     if (session->stamps.changed) {
         tb_writer writer = {.arena = &session->arena};
         tb_stamps_encode(&session->stamps, &writer);
-        tb_store_set_note(session->store, session->suite, "stamps", tb_writer_bytes(&writer));
+        tb_store_set_note(session->store, session->suite, TB_NOTE_STAMPS, tb_writer_bytes(&writer));
     }
     recording->run = (tb_run){
         .id = tb_unique_number(),

@@ -26,7 +26,7 @@ static const char *note_name(const tb_session *session) {
 
 static refit load(tb_session *session) {
     tb_bytes bytes = tb_store_note(session->store, &session->arena, "", note_name(session));
-    tb_reader reader = tb_unseal(bytes);
+    tb_reader reader = tb_checksum_verify(bytes);
     refit begun = {.until_us = (int64_t)tb_read_u64(&reader)};
     begun.last_step_us = (int64_t)tb_read_u64(&reader);
     begun.draft = tb_draft_decode(&session->arena, &reader);
@@ -39,7 +39,7 @@ static tb_status save(tb_session *session, const refit *begun, tb_error *error) 
         tb_write_u64(&writer, (uint64_t)begun->until_us);
         tb_write_u64(&writer, (uint64_t)begun->last_step_us);
         tb_draft_encode(&begun->draft, &writer);
-        tb_seal(&writer);
+        tb_checksum_append(&writer);
     }
     tb_store_begin(session->store, true);
     tb_store_set_note(session->store, "", note_name(session), tb_writer_bytes(&writer));

@@ -7,6 +7,8 @@
 #include "base/map.h"
 #include "domain/content.h"
 
+#define TB_NOTE_STAMPS "stamps"
+
 typedef struct {
     uint64_t key; /* of the input and its stamp together */
     uint64_t version;

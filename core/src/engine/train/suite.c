@@ -3,6 +3,7 @@
 #include "base/paths.h"
 #include "base/text.h"
 #include "engine/assess.h"
+#include "engine/churn.h"
 #include "engine/train/training.h"
 
 static const char *keep(tb_arena *arena, const char *text) {
@@ -79,10 +80,8 @@ static void borrow_history(tb_session *session, const char *root) {
 
 /* Each look reads only so much of the history, and the next goes on from there. */
 static tb_status save_history(tb_session *home, tb_session *session, tb_error *error) {
-    tb_writer writer = {.arena = &session->arena};
-    tb_history_encode(&session->assessment.history, &writer);
     tb_store_begin(home->store, true);
-    tb_store_set_note(home->store, "", "history", tb_writer_bytes(&writer));
+    tb_churn_save(session, home->store);
     return tb_store_end(home->store, tb_arena_status(&session->arena, error), error);
 }
 
