@@ -100,6 +100,10 @@ TEST(a_run_fails_cleanly_or_finds_the_regression) {
     fail_each_allocation(regression_make(arena), run, "test_add:near", 23);
 }
 
+TEST(a_java_run_fails_cleanly_or_finds_the_regression) {
+    fail_each_allocation(regression_make_java(arena), run, "p.AddTest:near", 23);
+}
+
 TEST(an_outline_that_memory_cannot_hold_is_not_called_damaged) {
     tb_writer bytes = {.arena = arena};
     tb_outline_encode(test_scan_python(arena, "def f(): g()\ndef g(): f()\n"), &bytes);

@@ -1,6 +1,8 @@
 #include "support/project.h"
 
 #include "base/files.h"
+#include "base/paths.h"
+#include "support/javac.h"
 
 #include <string.h>
 
@@ -25,6 +27,46 @@ project project_make(tb_arena *arena) {
     return self;
 }
 
+void project_write_java(const project *self, const char *sum) {
+    tb_arena *arena = self->arena;
+    const test_source sources[] = {
+        {"p/App.java", tb_arena_format(arena,
+                                       "class App { static int factor = 2;"
+                                       "  static int add(int a, int b) { return %s; }"
+                                       "  static int scale(int a) { return a * factor; } }",
+                                       sum)},
+        {"p/AddTest.java", "class AddTest { void runs() { App.add(1, 2); } }"},
+        {"p/ScaleTest.java", "class ScaleTest { void runs() { App.scale(2); } }"},
+    };
+    for (size_t i = 0; i < TB_COUNT_OF(sources); i++) {
+        test_write(arena, tb_path_join(arena, self->root, "src"), sources[i].path,
+                   tb_arena_format(arena, "package p; %s", sources[i].text));
+    }
+    test_classes classes = test_compile(arena, arena, sources, TB_COUNT_OF(sources));
+    for (size_t i = 0; i < classes.count; i++) {
+        const char *path = test_write(arena, tb_path_join(arena, self->root, "classes"),
+                                      classes.items[i].path, "");
+        CHECK_OK(tb_file_write(path, classes.items[i].bytes, &test_error));
+    }
+}
+
+project project_make_java(tb_arena *arena) {
+    project self = {.arena = arena, .root = test_folder(arena), .language = TB_LANGUAGE_JVM};
+    project_write_java(&self, "a + b");
+    self.tests[0] = (project_test){.id = "p.AddTest",
+                                   .probes = {{TB_PROBE_CODE, "p/AddTest", "runs()V", 0},
+                                              {TB_PROBE_CODE, "p/App", "add(II)I", 0}}};
+    self.tests[1] = (project_test){.id = "p.ScaleTest",
+                                   .probes = {{TB_PROBE_CODE, "p/ScaleTest", "runs()V", 0},
+                                              {TB_PROBE_CODE, "p/App", "scale(I)I", 0}}};
+    self.settings[0] = (tb_setting){"audit", "0", false};
+    return self;
+}
+
+static const char *test_file(const project *self) {
+    return self->language == TB_LANGUAGE_PYTHON ? "test_app.py" : NULL;
+}
+
 void project_edit(const project *self, const char *file, const char *old, const char *replacement) {
     tb_bytes bytes = {0};
     CHECK_OK(tb_file_read(self->arena, tb_arena_format(self->arena, "%s/%s", self->root, file),
@@ -43,14 +85,14 @@ static tb_status record(const project *self, tb_session *session, const project_
     uint32_t count = 0;
     for (; count < MAX_PROJECT_PROBES && test->probes[count].subject; count++) {
         probes[count] = test->probes[count];
-        if (probes[count].kind <= TB_PROBE_FOLDER) {
+        if (self->language == TB_LANGUAGE_PYTHON && probes[count].kind <= TB_PROBE_FOLDER) {
             probes[count].subject =
                 tb_arena_format(self->arena, "%s/%s", self->root, probes[count].subject);
         }
         indexes[count] = count;
     }
     tb_result result = {.id = test->id,
-                        .file = "test_app.py",
+                        .file = test_file(self),
                         .outcome = test->outcome,
                         .duration_us = 1000,
                         .traced = true,
@@ -64,7 +106,7 @@ static tb_status run_tests(project *self, tb_session *session, tb_writer *ran) {
     tb_test listed[MAX_PROJECT_TESTS] = {0};
     size_t count = 0;
     for (; count < MAX_PROJECT_TESTS && self->tests[count].id; count++) {
-        listed[count] = (tb_test){.id = self->tests[count].id, .file = "test_app.py"};
+        listed[count] = (tb_test){.id = self->tests[count].id, .file = test_file(self)};
     }
     tb_plan plan = {0};
     const char *json = "";
@@ -85,7 +127,12 @@ static tb_status run_tests(project *self, tb_session *session, tb_writer *ran) {
 }
 
 tb_status project_try_run(project *self, const char **ran) {
-    tb_options options = {.root = self->root,
+    const tb_path paths[] = {{TB_PATH_CODE, tb_path_join(self->arena, self->root, "classes")},
+                             {TB_PATH_SOURCES, tb_path_join(self->arena, self->root, "src")}};
+    tb_options options = {.language = self->language,
+                          .root = self->root,
+                          .paths = paths,
+                          .path_count = self->language == TB_LANGUAGE_JVM ? TB_COUNT_OF(paths) : 0,
                           .settings = self->settings,
                           .environment = &self->variable,
                           .environment_count = self->variable != NULL};

@@ -1,4 +1,4 @@
-/* A Python project on disk, and runs of it through the public API, with a tracer's part played by
+/* A project on disk, and runs of it through the public API, with a tracer's part played by
  * the test. */
 #ifndef TB_TESTS_PROJECT_H
 #define TB_TESTS_PROJECT_H
@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
     tb_arena *arena;
     const char *root;
+    tb_language language;
     project_test tests[MAX_PROJECT_TESTS];
     tb_setting settings[4];
     const char *variable; /* NAME=VALUE */
@@ -33,6 +34,12 @@ typedef struct {
 /* app.py has add (line 3), scale (6), which reads FACTOR, and unused (9). test_app.py has test_add
  * and test_scale, which run them. Audits are off. */
 project project_make(tb_arena *arena);
+
+/* The same in Java, with p.AddTest and p.ScaleTest. Sources are in src, and classes in classes. */
+project project_make_java(tb_arena *arena);
+
+/* Gives the Java project's add this expression of a and b, and compiles. */
+void project_write_java(const project *self, const char *sum);
 
 /* Replaces the one place where `old` stands. */
 void project_edit(const project *self, const char *file, const char *old, const char *replacement);

@@ -14,6 +14,14 @@ project regression_make(tb_arena *arena) {
     return app;
 }
 
+project regression_make_java(tb_arena *arena) {
+    project app = project_make_java(arena);
+    CHECK_TEXT(project_run(&app), "p.AddTest:new p.ScaleTest:new");
+    project_write_java(&app, "a - b");
+    app.tests[0].outcome = TB_OUTCOME_FAILED;
+    return app;
+}
+
 static tb_text_list files_of_store(const project *app) {
     tb_text_list names = {0};
     CHECK_OK(tb_folder_list(app->arena, tb_path_join(app->arena, app->root, USUAL_STORE), &names,
@@ -42,7 +50,9 @@ size_t regression_set_aside(const project *app) {
 
 void regression_check_intact(project *app) {
     const char *ran = project_run(app);
-    CHECK_TEXT(tb_text_equals(ran, "test_add:failed") ? "test_add:near" : ran, "test_add:near");
+    const char *near = tb_arena_format(app->arena, "%s:near", app->tests[0].id);
+    const char *failed = tb_arena_format(app->arena, "%s:failed", app->tests[0].id);
+    CHECK_TEXT(tb_text_equals(ran, failed) ? near : ran, near);
     CHECK_EQUAL(regression_set_aside(app), 0);
     CHECK(store_ask(app, USUAL_STORE, "SELECT integrity_check = 'ok' FROM pragma_integrity_check"));
 }

@@ -8,6 +8,7 @@
 
 /* Both tests have passed, and since then an edit has broken test_add. */
 project regression_make(tb_arena *arena);
+project regression_make_java(tb_arena *arena);
 
 /* Leaves the usual store's folder with only a database of these bytes. */
 void regression_restore(const project *app, tb_bytes database);
