@@ -91,6 +91,11 @@ def test_it_is_inert_when_off_and_in_the_launchers_dry_run(workspace):
     assert not (workspace.root / ".tiebreak").exists()
 
 
+def test_an_empty_variable_counts_as_not_given(workspace):
+    workspace.settings("tiebreak.enabled=true\ntiebreak.disable=true\n")
+    assert not workspace.compile().intellij(env={"TIEBREAK_DISABLE": ""}).expect(*BOTH).said
+
+
 def test_a_launcher_that_a_test_starts_is_left_alone(workspace):
     launch = """org.junit.platform.launcher.core.LauncherFactory.create().execute(
         org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder.request().selectors(

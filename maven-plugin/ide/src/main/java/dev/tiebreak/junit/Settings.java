@@ -82,9 +82,16 @@ final class Settings {
 
     /** For the flags that matter even when the engine cannot be loaded, with its precedence. */
     private boolean isOn(String name) {
-        String variable = System.getenv("TIEBREAK_" + name.toUpperCase(Locale.ROOT));
-        boolean variableWins = variable != null && System.getProperty(PREFIX + name) == null;
-        return isTrue(variableWins ? variable : parameters.get(PREFIX + name).orElse(""));
+        String[] sources = {
+            System.getProperty(PREFIX + name),
+            System.getenv("TIEBREAK_" + name.toUpperCase(Locale.ROOT)),
+            parameters.get(PREFIX + name).orElse("")
+        };
+        return Arrays.stream(sources)
+                .filter(value -> value != null && !value.trim().isEmpty())
+                .findFirst()
+                .map(Settings::isTrue)
+                .orElse(false);
     }
 
     private static boolean isTrue(String value) {
