@@ -425,7 +425,9 @@ typedef enum {
 
 /* A mutant that the host can make. */
 typedef struct {
-    const char *file; /* any stable name for its source file; a set has one mutant a file */
+    /* Any stable name for its source file; a set has one mutant a file. `ignore` is heeded if the
+     * name is that of the package's folders and the file, as in "a/b/C.java". */
+    const char *file;
     tb_mutant_kind kind;
 } tb_site;
 

@@ -112,6 +112,15 @@ def test_a_reactor_learns_from_mutants_and_a_fix_and_stays_as_it_was(project, sc
 
 
 @pytest.mark.slow
+def test_an_ignored_class_is_not_mutated(till):
+    till.main("Stamp", "public class Stamp { public static int build() { return 7; } }")
+    till.test("StampTest", "Till.price(1); assert Stamp.build() == 7;")
+    succeeds(till.mvn("tiebreak:train", "-Dtiebreak.ignore=app/Stamp.class"))
+    assert labelled(till, MUTANTS, failed=True) == {"TillTest"}
+    assert "StampTest" in labelled(till, MUTANTS, failed=False)
+
+
+@pytest.mark.slow
 def test_goals_before_and_after_it_use_the_projects_own_classes_and_the_copys_passes(project):
     project.pom(modules=["core", "web"])
     project.module("core").main("Till", TILL)

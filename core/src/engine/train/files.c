@@ -83,7 +83,33 @@ static tb_status find_modules(tb_trained_suite *suite, tb_session *session, tb_e
     return tb_store_end(session->store, tb_arena_status(&session->arena, error), error);
 }
 
-static void take_sites(tb_trained_suite *suite, const tb_training_suite *given) {
+/* A class that was compiled without its source's name is taken to be Java. */
+static uint64_t source_file_key(tb_session *session, tb_source *source) {
+    const tb_outline *outline = tb_session_outline(session, source);
+    const char *name = source->input.name;
+    const char *file =
+        outline && outline->source[0]
+            ? outline->source
+            : tb_arena_format(&session->arena, "%.*s.java", (int)strcspn(name, "$."), name);
+    return tb_hash_text(0, file ? file : "");
+}
+
+/* No plan sees a change to an ignored class, so its failures would be put down to the other mutants
+ * of its set. */
+static tb_map ignored_sources(tb_session *session) {
+    tb_map keys = {0};
+    for (size_t i = 0; i < session->sources.all.count; i++) {
+        tb_source *source = &session->sources.all.items[i];
+        if (source->input.kind == TB_INPUT_SOURCE &&
+            tb_places_ignores(&session->places, TB_INPUT_SOURCE, source->input.name)) {
+            tb_map_put(&session->arena, &keys, source_file_key(session, source), 0);
+        }
+    }
+    return keys;
+}
+
+static void take_sites(tb_trained_suite *suite, const tb_training_suite *given,
+                       const tb_map *ignored) {
     tb_arena *arena = &suite->arena;
     tb_map by_name = {0};
     tb_mutant_kind *kinds = TB_NEW(arena, tb_mutant_kind, given->site_count);
@@ -91,6 +117,9 @@ static void take_sites(tb_trained_suite *suite, const tb_training_suite *given) 
     for (uint32_t i = 0; !arena->failed && i < given->site_count; i++) {
         uint64_t key = tb_hash_text(0, given->sites[i].file);
         kinds[i] = given->sites[i].kind;
+        if (tb_map_has(ignored, key)) {
+            continue;
+        }
         if (!tb_map_has(&by_name, key)) {
             tb_map_put(arena, &by_name, key, (uint32_t)suite->files.count);
             (void)TB_PUSH(arena, &suite->files, tb_arena_text(arena, given->sites[i].file));
@@ -108,12 +137,14 @@ tb_status tb_training_find_files(tb_trained_suite *suite, tb_session *session,
     if (suite->options.language == TB_LANGUAGE_PYTHON) {
         return find_modules(suite, session, error);
     }
-    take_sites(suite, given);
+    tb_store_begin(session->store, false);
+    tb_map ignored = ignored_sources(session);
+    take_sites(suite, given, &ignored);
     const tb_places *places = &session->places;
     for (size_t i = 0; i < places->source_folders.count; i++) {
         (void)TB_PUSH(
             &suite->arena, &suite->source_folders,
             tb_path_relative(&suite->arena, places->root, places->source_folders.items[i]));
     }
-    return TB_OK;
+    return tb_store_end(session->store, tb_arena_status(&session->arena, error), error);
 }
