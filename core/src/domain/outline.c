@@ -3,6 +3,11 @@
 
 #include "base/hash.h"
 #include "base/map.h"
+#include "base/text.h"
+
+const char *tb_outline_class_source(tb_arena *arena, const char *name, const char *source) {
+    return source[0] ? source : tb_arena_format(arena, "%.*s.java", (int)strcspn(name, "$."), name);
+}
 
 tb_status tb_outline_opaque(tb_arena *arena, uint64_t fingerprint, tb_outline *outline,
                             tb_error *error) {

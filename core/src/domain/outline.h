@@ -100,6 +100,10 @@ uint64_t tb_outline_meaning(const tb_outline *outline);
 
 bool tb_outline_has_tests(const tb_outline *outline);
 
+/* The source file of the class file `name`, whose outline has `source`. Without debugging
+ * information a class names none, and is taken to be Java. NULL if memory runs out. */
+const char *tb_outline_class_source(tb_arena *arena, const char *name, const char *source);
+
 /* Appends the indexes of the innermost units, docstrings aside, that cover a line. */
 void tb_outline_units_at(tb_arena *arena, const tb_outline *outline, uint32_t line,
                          tb_index_list *units);

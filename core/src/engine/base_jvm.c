@@ -58,12 +58,8 @@ static void list_files(mapping *state) {
         if (source->input.kind != TB_INPUT_SOURCE || !tb_session_outline(state->session, source)) {
             continue;
         }
-        /* Without debugging information, a class does not name its source. */
-        const char *own = source->input.name;
         const char *name =
-            source->outline->source[0]
-                ? source->outline->source
-                : tb_arena_format(state->arena, "%.*s.java", (int)strcspn(own, "$."), own);
+            tb_outline_class_source(state->arena, source->input.name, source->outline->source);
         java_file *file = name ? file_named(state, name) : NULL;
         if (file) {
             (void)TB_PUSH(state->arena, &file->classes, i);

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "domain/keys.h"
+#include "domain/outline.h"
 
 enum {
     WHOLE,
@@ -30,12 +31,8 @@ static uint32_t find_ending(const tb_file_names *names, const char *ending) {
 
 uint32_t tb_file_names_input(tb_arena *arena, const tb_file_names *names, const char *name,
                              const char *source) {
-    if (source[0]) {
-        return find_ending(names, source);
-    }
-    if (tb_text_ends(name, ".class")) {
-        return find_ending(names,
-                           tb_arena_format(arena, "%.*s.java", (int)strcspn(name, "$."), name));
+    if (source[0] || tb_text_ends(name, ".class")) {
+        return find_ending(names, tb_outline_class_source(arena, name, source));
     }
     if (tb_text_starts(name, TB_INSTALLED_FOLDER)) {
         return find_ending(names, name + strlen(TB_INSTALLED_FOLDER));

@@ -83,14 +83,10 @@ static tb_status find_modules(tb_trained_suite *suite, tb_session *session, tb_e
     return tb_store_end(session->store, tb_arena_status(&session->arena, error), error);
 }
 
-/* A class that was compiled without its source's name is taken to be Java. */
 static uint64_t source_file_key(tb_session *session, tb_source *source) {
     const tb_outline *outline = tb_session_outline(session, source);
-    const char *name = source->input.name;
-    const char *file =
-        outline && outline->source[0]
-            ? outline->source
-            : tb_arena_format(&session->arena, "%.*s.java", (int)strcspn(name, "$."), name);
+    const char *file = tb_outline_class_source(&session->arena, source->input.name,
+                                               outline ? outline->source : "");
     return tb_hash_text(0, file ? file : "");
 }
 
