@@ -5,6 +5,7 @@
 enum {
     LANES = 4,
     WORD = 8,
+    HALF = WORD / 2,
     STRIPE = LANES * WORD
 };
 
@@ -15,6 +16,16 @@ static inline uint64_t read_word(const unsigned char *bytes, size_t size) {
     word = __builtin_bswap64(word);
 #endif
     return word;
+}
+
+/* One to seven bytes, as read_word gives them. Pieces of a fixed size, which may overlap, are far
+ * quicker than a copy of any size. */
+static inline uint64_t read_tail(const unsigned char *bytes, size_t size) {
+    if (size >= HALF) {
+        return read_word(bytes, HALF) | read_word(bytes + size - HALF, HALF) << 8 * (size - HALF);
+    }
+    return bytes[0] | (uint64_t)bytes[size / 2] << 8 * (size / 2) |
+           (uint64_t)bytes[size - 1] << 8 * (size - 1);
 }
 
 uint64_t tb_hash_bytes(uint64_t hash, const void *bytes, size_t size) {
@@ -35,7 +46,7 @@ uint64_t tb_hash_bytes(uint64_t hash, const void *bytes, size_t size) {
     for (; size >= WORD; size -= WORD, next += WORD) {
         hash = tb_scramble(hash ^ read_word(next, WORD));
     }
-    return size ? tb_scramble(hash ^ read_word(next, size)) : hash;
+    return size ? tb_scramble(hash ^ read_tail(next, size)) : hash;
 }
 
 uint64_t tb_hash_text(uint64_t hash, const char *text) {

@@ -15,6 +15,13 @@ TEST(hashes_are_those_of_the_store_format) {
     CHECK(tb_hash_text(0, "tiebreak") == UINT64_C(0x1b31fe0601c3b62e));
     CHECK(tb_hash_text(7, "long enough to fill the four lanes, and then some") ==
           UINT64_C(0xd2c8a9083826e0de));
+    uint8_t bytes[48];
+    uint64_t of_each_size = 0;
+    for (size_t size = 0; size < sizeof bytes; size++) {
+        bytes[size] = (uint8_t)(255 - size * 5);
+        of_each_size = tb_hash_bytes(of_each_size, bytes, size);
+    }
+    CHECK(of_each_size == UINT64_C(0xa3e702fe8eb68918));
 }
 
 TEST(a_file_and_its_bytes_hash_alike) {
