@@ -95,8 +95,9 @@ static void fold_forms(tb_instruction *instruction) {
     }
 }
 
-static tb_instruction read_instruction(tb_class_file *file, tb_class_code *code, tb_bytes *rest,
-                                       uint32_t offset) {
+/* In place: a copy of fields that were just written would stall the processor. */
+static void read_instruction(tb_class_file *file, tb_class_code *code, tb_bytes *rest,
+                             uint32_t offset, tb_instruction *instruction) {
     uint32_t opcode = tb_class_number(file, rest, 1);
     bool wide = opcode == TB_OP_WIDE;
     if (wide) {
@@ -107,29 +108,26 @@ static tb_instruction read_instruction(tb_class_file *file, tb_class_code *code,
     }
     if (file->damaged || opcode >= TB_OP_COUNT) {
         file->damaged = true;
-        return (tb_instruction){0};
+        return;
     }
     size_t row = opcode / ROW_SIZE;
     size_t column = opcode % ROW_SIZE;
-    tb_instruction instruction = {
-        .opcode = (uint8_t)opcode,
-        .pops = (uint8_t)(opcode_rows[row].pops[column] - '0'),
-        .pushes = (uint8_t)(opcode_rows[row].pushes[column] - '0'),
-    };
+    instruction->opcode = (uint8_t)opcode;
+    instruction->pops = (uint8_t)(opcode_rows[row].pops[column] - '0');
+    instruction->pushes = (uint8_t)(opcode_rows[row].pushes[column] - '0');
     size_t size = (size_t)(opcode_rows[row].sizes[column] - '0');
     if (size == 0) {
-        read_switch(file, code, rest, offset, &instruction);
+        read_switch(file, code, rest, offset, instruction);
     } else if (names_constant(opcode)) {
-        read_constant_operand(file, rest, size - 1, &instruction);
+        read_constant_operand(file, rest, size - 1, instruction);
     } else if (is_branch(opcode)) {
         uint32_t distance = tb_class_number(file, rest, size - 1);
         distance = opcode >= TB_OP_GOTO_W ? distance : (uint32_t)(int16_t)distance;
-        add_jump(file, code, &instruction, (tb_jump){offset + distance, 0});
+        add_jump(file, code, instruction, (tb_jump){offset + distance, 0});
     } else {
-        instruction.operand = tb_class_number(file, rest, (size - 1) * (wide ? 2 : 1));
+        instruction->operand = tb_class_number(file, rest, (size - 1) * (wide ? 2 : 1));
     }
-    fold_forms(&instruction);
-    return instruction;
+    fold_forms(instruction);
 }
 
 static uint32_t instruction_at(tb_class_file *file, const tb_class_code *code, uint32_t offset) {
@@ -155,8 +153,12 @@ static void read_instructions(tb_class_file *file, tb_class_code *code, tb_bytes
     for (tb_bytes rest = bytes; rest.size && !file->damaged;) {
         uint32_t offset = (uint32_t)(bytes.size - rest.size);
         places->items[offset] = (uint32_t)code->instructions.count;
-        tb_instruction instruction = read_instruction(file, code, &rest, offset);
-        file->damaged |= !TB_PUSH(file->scratch, &code->instructions, instruction);
+        if (!TB_PUSH(file->scratch, &code->instructions, (tb_instruction){0})) {
+            file->damaged = true;
+            return;
+        }
+        read_instruction(file, code, &rest, offset,
+                         &code->instructions.items[code->instructions.count - 1]);
     }
     places->items[bytes.size] = (uint32_t)code->instructions.count;
     for (size_t i = 0; i < code->jumps.count; i++) {
