@@ -8,15 +8,19 @@
 #include <string.h>
 
 enum {
-    LANES = 16,       /* rows that go down together */
-    BATCH_ROWS = 512, /* they pass one tree after the other, and stay in the processor's cache */
+    LANES = 10,       /* rows that go down together; their places fit in registers */
+    BATCH_ROWS = 960, /* they pass one tree after the other, and stay in the processor's cache */
     FEWEST_ROWS = 64, /* for which it pays to flatten the trees */
     COLUMN_SIZE = LANES * sizeof(uint32_t),
 };
 
-/* A leaf leads to itself, so that all rows can take as many steps as the tree is deep. */
+/* A leaf leads to itself, so that all rows can take as many steps as the tree is deep. It looks at
+ * a block's first column, which is all zeros and so above no limit. */
 typedef struct {
-    uint32_t limit;  /* a row whose key is above it goes to the node after `next` */
+    union {
+        uint32_t limit; /* a row whose key is above it goes to the node after `next` */
+        float value;    /* of a leaf */
+    };
     uint16_t column; /* in bytes, from the start of a block of keys */
     uint16_t next;
 } flat_node;
@@ -51,12 +55,13 @@ static flat_tree flatten(tb_arena *arena, const tb_tree *tree) {
     }
     for (size_t i = tree->node_count; i-- > 0;) {
         tb_tree_node node = tree->nodes[i];
-        nodes[i] = (flat_node){UINT32_MAX, 0, (uint16_t)i};
+        nodes[i] = (flat_node){.value = node.value, .next = (uint16_t)i};
         if (node.children) {
             const uint16_t *below = &heights[node.children];
             heights[i] = (uint16_t)(1 + (below[0] > below[1] ? below[0] : below[1]));
-            nodes[i] = (flat_node){isnan(node.value) ? UINT32_MAX : key_of(node.value),
-                                   (uint16_t)(node.feature * COLUMN_SIZE), (uint16_t)node.children};
+            nodes[i] = (flat_node){.limit = isnan(node.value) ? UINT32_MAX : key_of(node.value),
+                                   .column = (uint16_t)((node.feature + 1) * COLUMN_SIZE),
+                                   .next = (uint16_t)node.children};
         }
     }
     return (flat_tree){nodes, heights[0]};
@@ -71,41 +76,46 @@ static const flat_tree *flatten_all(tb_arena *arena, const tb_trees *model) {
         }
         trees[i] = flatten(arena, &model->trees[i]);
     }
-    return arena->failed || model->feature_count > UINT16_MAX / COLUMN_SIZE ? NULL : trees;
+    return arena->failed || model->feature_count >= UINT16_MAX / COLUMN_SIZE ? NULL : trees;
 }
 
-static void descend_block(flat_tree tree, const uint32_t *block, size_t *leaves) {
-    size_t places[LANES] = {0};
-    for (uint32_t depth = 0; depth < tree.depth; depth++) {
-#pragma GCC unroll 16
+static void descend_block(flat_tree tree, const uint32_t *block, float *sums) {
+    size_t places[LANES];
+    const uint32_t *first = block + tree.nodes->column / sizeof *block;
+#pragma GCC unroll 10
+    for (size_t lane = 0; lane < LANES; lane++) {
+        places[lane] = (size_t)tree.nodes->next + (tree.nodes->limit < first[lane]);
+    }
+    for (uint32_t depth = 1; depth < tree.depth; depth++) {
+#pragma GCC unroll 10
         for (size_t lane = 0; lane < LANES; lane++) {
             const flat_node *node = &tree.nodes[places[lane]];
             const uint32_t *column = (const void *)((const char *)block + node->column);
             places[lane] = (size_t)node->next + (node->limit < column[lane]);
         }
     }
-    memcpy(leaves, places, sizeof places);
+#pragma GCC unroll 10
+    for (size_t lane = 0; lane < LANES; lane++) {
+        sums[lane] += tree.nodes[places[lane]].value;
+    }
 }
 
 static void score_in_blocks(const scoring *work, const float *features, size_t count,
                             uint32_t *keys, float *scores) {
     size_t width = work->model->feature_count;
     for (size_t row = 0; row < count; row++) {
-        uint32_t *first = keys + (row - row % LANES) * width + row % LANES;
+        uint32_t *first = keys + (row - row % LANES) * (width + 1) + LANES + row % LANES;
         for (size_t feature = 0; feature < width; feature++) {
             first[feature * LANES] = key_of(features[row * width + feature]);
         }
     }
+    float sums[BATCH_ROWS] = {0};
     for (size_t tree = 0; tree < work->model->tree_count; tree++) {
-        const tb_tree_node *nodes = work->model->trees[tree].nodes;
         for (size_t start = 0; start < count; start += LANES) {
-            size_t leaves[LANES];
-            descend_block(work->flat[tree], keys + start * width, leaves);
-            for (size_t lane = 0; lane < LANES && start + lane < count; lane++) {
-                scores[start + lane] += nodes[leaves[lane]].value;
-            }
+            descend_block(work->flat[tree], keys + start * (width + 1), sums + start);
         }
     }
+    memcpy(scores, sums, count * sizeof *scores);
 }
 
 static float score_row(const tb_trees *model, const float *row) {
@@ -128,11 +138,12 @@ static void score_batch(void *context, size_t batch, unsigned worker) {
     size_t count = work->row_count - start < BATCH_ROWS ? work->row_count - start : BATCH_ROWS;
     const float *features = work->features + start * width;
     float *scores = work->scores + start;
-    for (size_t row = 0; row < count; row++) {
-        scores[row] = work->flat ? 0 : score_row(work->model, features + row * width);
-    }
     if (work->flat) {
-        score_in_blocks(work, features, count, work->keys + width * BATCH_ROWS * worker, scores);
+        uint32_t *keys = work->keys + (width + 1) * BATCH_ROWS * worker;
+        score_in_blocks(work, features, count, keys, scores);
+    }
+    for (size_t row = 0; !work->flat && row < count; row++) {
+        scores[row] = score_row(work->model, features + row * width);
     }
     for (size_t row = 0; work->model->logistic && row < count; row++) {
         scores[row] = (float)tb_logistic(scores[row]);
@@ -146,7 +157,7 @@ void tb_trees_score(const tb_trees *model, const float *features, size_t row_cou
     work.scores = scores;
     if (row_count >= FEWEST_ROWS) {
         size_t workers = threads ? threads : 1;
-        work.keys = TB_NEW(&scratch, uint32_t, workers * BATCH_ROWS * model->feature_count);
+        work.keys = TB_NEW(&scratch, uint32_t, workers * BATCH_ROWS * (model->feature_count + 1));
         work.flat = flatten_all(&scratch, model);
     }
     tb_parallel_for((row_count + BATCH_ROWS - 1) / BATCH_ROWS, threads, score_batch, &work);
