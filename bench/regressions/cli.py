@@ -105,6 +105,7 @@ def _parser() -> argparse.ArgumentParser:
     add = command("shards", _shards, "see how even the shards of a saved plan are", subject)
     add("--shards", type=_positive, default=8, metavar="N", help="(8)")
     add("--repeats", type=_positive, default=3, metavar="N", help="of recording and replay (3)")
+    add("--record-shards", action="store_true", help="record in shards after the first run")
 
     add = command("budget", _budget, "see how well a time budget is kept", subject)
     add(
@@ -213,7 +214,8 @@ def _pull_requests(options: argparse.Namespace) -> int:
 
 
 def _shards(options: argparse.Namespace) -> int:
-    print(measure_shards(_subject(options), options.shards, options.repeats))
+    subject, count = _subject(options), options.shards
+    print(measure_shards(subject, count, options.repeats, record_shards=options.record_shards))
     return 0
 
 

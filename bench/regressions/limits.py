@@ -11,7 +11,7 @@ from statistics import median
 from .errors import BenchError
 from .jobs import run_with
 from .plan import plan_files, read_plan
-from .runs import Run
+from .runs import Run, Runner
 from .storage import read_json
 from .subject import Subject
 from .workspace import Workspace
@@ -47,23 +47,30 @@ def _typical_s(runs: Sequence[Run]) -> dict[str, float]:
     return {test: median(run.results[test].duration_s for run in runs) for test in runs[0].results}
 
 
-def measure_shards(subject: Subject, count: int, repeats: int) -> str:
+def _save_plan(runner: Runner, tree: Path, file: Path) -> None:
+    for earlier in plan_files(file):
+        earlier.unlink()
+    run_with(runner, tree, mode="order", dry_run=1, plan=file)
+
+
+def _replay(runner: Runner, tree: Path, file: Path, count: int, **settings: object) -> list[Run]:
+    shards = (f"{number}/{count}" for number in range(1, count + 1))
+    return [run_with(runner, tree, replay=file, shard=shard, **settings) for shard in shards]
+
+
+def measure_shards(subject: Subject, count: int, repeats: int, *, record_shards: bool) -> str:
     """Repeats take turns, so that a passing load on the machine falls on no one shard."""
     with subject.workspace("limits") as workspace:
         runner, tree, file = subject.runner, workspace.tree, workspace.folder / "plan.json"
         _record(subject, workspace)
         for _ in range(repeats - 1):
-            run_with(runner, tree, mode="order")
-        for earlier in plan_files(file):
-            earlier.unlink()
-        run_with(runner, tree, mode="order", dry_run=1, plan=file)
-        rounds = [
-            [
-                run_with(runner, tree, replay=file, shard=f"{number}/{count}", read_only=1)
-                for number in range(1, count + 1)
-            ]
-            for _ in range(repeats)
-        ]
+            if record_shards:
+                _save_plan(runner, tree, file)
+                _replay(runner, tree, file, count)
+            else:
+                run_with(runner, tree, mode="order")
+        _save_plan(runner, tree, file)
+        rounds = [_replay(runner, tree, file, count, read_only=1) for _ in range(repeats)]
         planned = Counter(read_plan(plan_files(file)).selected)
         planned_s = _planned_s(file)
     for runs in rounds:
