@@ -55,7 +55,7 @@ def _save_plan(runner: Runner, tree: Path, file: Path) -> None:
 
 def _replay(runner: Runner, tree: Path, file: Path, count: int, **settings: object) -> list[Run]:
     shards = (f"{number}/{count}" for number in range(1, count + 1))
-    return [run_with(runner, tree, replay=file, shard=shard, **settings) for shard in shards]
+    return [run_with(runner, tree, (), replay=file, shard=each, **settings) for each in shards]
 
 
 def measure_shards(subject: Subject, count: int, repeats: int, *, record_shards: bool) -> str:
