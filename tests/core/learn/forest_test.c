@@ -189,7 +189,7 @@ TEST(damaged_bytes_fail_or_are_safe_to_score) {
 
 TEST(rows_score_in_blocks_as_they_do_one_by_one) {
     const float ODD[] = {NAN, INFINITY, -INFINITY, -0.0F, 0, -1, 1, 499, 499.5F, 500};
-    tb_rows rows = crossed_rows(arena, 1100, 1);
+    tb_rows rows = crossed_rows(arena, 1103, 1); /* past a batch, and into a part of a block */
     float *features = tb_arena_array(arena, rows.row_count, WIDTH * sizeof(float));
     uint64_t seed = 1;
     for (size_t i = 0; i < rows.row_count * WIDTH; i++) {
