@@ -14,6 +14,8 @@ enum {
     COLUMN_SIZE = LANES * sizeof(uint32_t),
 };
 
+_Static_assert(BATCH_ROWS % LANES == 0, "a batch's last block is read and summed whole");
+
 /* A leaf leads to itself, so that all rows can take as many steps as the tree is deep. It looks at
  * a block's first column, which is all zeros and so above no limit. */
 typedef struct {
@@ -141,9 +143,10 @@ static void score_batch(void *context, size_t batch, unsigned worker) {
     if (work->flat) {
         uint32_t *keys = work->keys + (width + 1) * BATCH_ROWS * worker;
         score_in_blocks(work, features, count, keys, scores);
-    }
-    for (size_t row = 0; !work->flat && row < count; row++) {
-        scores[row] = score_row(work->model, features + row * width);
+    } else {
+        for (size_t row = 0; row < count; row++) {
+            scores[row] = score_row(work->model, features + row * width);
+        }
     }
     for (size_t row = 0; work->model->logistic && row < count; row++) {
         scores[row] = (float)tb_logistic(scores[row]);
