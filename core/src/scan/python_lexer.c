@@ -118,7 +118,7 @@ static void lex_operator(py_lexer *lexer) {
     } else if (byte == '-' && py_peek(lexer, 0) == '>') {
         lexer->at++;
         code = PY_ARROW;
-    } else if (py_peek(lexer, 0) == byte && strchr("*/<>", byte)) {
+    } else if (byte && py_peek(lexer, 0) == byte && strchr("*/<>", byte)) {
         lexer->at++;
         code = PY_OPERATOR;
     }

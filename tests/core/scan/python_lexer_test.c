@@ -170,6 +170,20 @@ TEST(an_empty_file_has_one_unit) {
     CHECK_EQUAL(outline.unit_count, 1);
 }
 
+/* AddressSanitizer is the judge of the bytes that are Python. */
+TEST(no_last_byte_leads_past_the_end) {
+    static const char *const STARTS[] = {"", "x ", "x = 1", "x = 'a", "f'{a", "f'{a:", "(", "\\"};
+    for (size_t i = 0; i < TB_COUNT_OF(STARTS) * 256; i++) {
+        size_t size = strlen(STARTS[i / 256]);
+        uint8_t *bytes = TB_NEW(arena, uint8_t, size + 1);
+        memcpy(bytes, STARTS[i / 256], size);
+        bytes[size] = (uint8_t)i;
+        tb_outline outline;
+        CHECK_OK(tb_scan_python(arena, (tb_bytes){bytes, size + 1}, &outline, &test_error));
+        CHECK(bytes[size] || outline.opaque);
+    }
+}
+
 TEST(deep_nesting_needs_no_stack) {
     static const edit NESTINGS[] = {
         {"(", ")"}, {"f'{", "}'"}, {"lambda a: ", ""}, {"[a for a in ", "]"}};
