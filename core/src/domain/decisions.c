@@ -14,6 +14,7 @@ enum {
     IS_BY_MODEL = 1 << 2,
     HAS_FEATURES = 1 << 3,
     HAS_DETAILS = 1 << 4,
+    HAS_SCORE_NEEDED = 1 << 5,
 };
 
 static const uint64_t ANY_NUMBER = (uint64_t)UINT32_MAX + 1;
@@ -63,7 +64,8 @@ static void write_test(tb_writer *writer, const tb_decision *test, size_t featur
     tb_write_varint(writer, (test->affected ? IS_AFFECTED : 0U) | (test->unseen ? IS_UNSEEN : 0U) |
                                 (test->by_model ? IS_BY_MODEL : 0U) |
                                 (test->features ? HAS_FEATURES : 0U) |
-                                (has_details ? HAS_DETAILS : 0U));
+                                (has_details ? HAS_DETAILS : 0U) |
+                                (test->score_needed > 0 ? HAS_SCORE_NEEDED : 0U));
     if (!has_details) {
         return;
     }
@@ -74,6 +76,9 @@ static void write_test(tb_writer *writer, const tb_decision *test, size_t featur
         tb_write_varint(writer, numbers[i]);
     }
     tb_write_float(writer, test->score);
+    if (test->score_needed > 0) {
+        tb_write_float(writer, test->score_needed);
+    }
     write_hop(writer, test->trail);
     for (size_t i = 0; test->features && i < feature_count; i++) {
         tb_write_float(writer, test->features[i]);
@@ -88,7 +93,7 @@ static tb_decision read_test(tb_arena *arena, tb_reader *reader, const tb_decisi
                         .score = NAN};
     test.reason = (tb_reason)tb_read_below(reader, TB_REASON_COUNT);
     test.in_select_mode = (tb_reason)tb_read_below(reader, TB_REASON_COUNT);
-    uint32_t flags = tb_read_below(reader, HAS_DETAILS << 1);
+    uint32_t flags = tb_read_below(reader, HAS_SCORE_NEEDED << 1);
     test.affected = flags & IS_AFFECTED;
     test.unseen = flags & IS_UNSEEN;
     test.by_model = flags & IS_BY_MODEL;
@@ -103,6 +108,7 @@ static tb_decision read_test(tb_arena *arena, tb_reader *reader, const tb_decisi
     test.recent_failures = tb_read_below(reader, ANY_NUMBER);
     test.age = tb_read_below(reader, ANY_NUMBER);
     test.score = tb_read_float(reader);
+    test.score_needed = flags & HAS_SCORE_NEEDED ? tb_read_float(reader) : decisions->cutoff;
     test.trail = read_hop(reader, decisions->steps.count);
     float *features = flags & HAS_FEATURES ? TB_NEW(arena, float, decisions->feature_count) : NULL;
     for (size_t i = 0; features && i < decisions->feature_count; i++) {

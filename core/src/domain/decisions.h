@@ -38,6 +38,7 @@ typedef struct {
     uint32_t recent_failures;
     uint32_t age;
     float score;
+    float score_needed; /* under a model: the run's cutoff, or less for a quick test */
     tb_hop trail;
     const float *features; /* NULL unless they were kept */
 } tb_decision;

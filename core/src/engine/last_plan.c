@@ -71,6 +71,7 @@ static tb_decision describe_test(const tb_session *session, uint32_t place) {
     const tb_candidate *test = session->planning.tests[place];
     uint32_t outcome = tb_map_get(&session->recording.outcomes, test->key);
     bool by_model = session->assessment.by_model && test->features && !test->failing;
+    tb_selection selection = tb_assess_selection(session);
     bool is_in_store = outcome != TB_NONE || tb_assess_find(session, test->key);
     return (tb_decision){
         .key = test->key,
@@ -87,6 +88,7 @@ static tb_decision describe_test(const tb_session *session, uint32_t place) {
         .recent_failures = test->summary.recent_failures,
         .age = test->age,
         .score = test->score,
+        .score_needed = by_model ? tb_select_score_needed(test, &selection) : 0,
         .trail = test->trail,
         .features = by_model ? test->features : NULL,
     };

@@ -107,7 +107,9 @@ void tb_model_report_training(tb_session *session) {
                "are %u",
                TB_SCORER_FAULTS_TO_EARN, (unsigned)scorer->faults);
     } else {
-        tb_say(session, TB_MESSAGE_INFO, "scorer=auto keeps the rule, as no model needs less time");
+        tb_say(session, TB_MESSAGE_INFO,
+               "scorer=auto keeps the rule, as no model needs less time%s",
+               best.held_out.cost < scorer->rule.cost ? " without running more tests" : "");
     }
 }
 

@@ -176,6 +176,7 @@ tb_selection tb_assess_selection(const tb_session *session) {
         .test_files = session->assessment.test_files.count,
         .by_score = by_model,
         .cutoff = session->assessment.cutoff.cutoff,
+        .weighs_time = scorer->weighs_time,
         .keeps_direct = by_model && !tb_scorer_trusts_real(scorer),
     };
 }

@@ -62,8 +62,9 @@ tb_cutoff tb_cutoff_for(const tb_scorer *scorer, tb_learner learner, double reca
         widen(&model->checks[i], recall, &found);
     }
     found.held_out = tb_curve_at(&model->curve, found.cutoff);
-    found.earned =
-        scorer->faults >= TB_SCORER_FAULTS_TO_EARN && found.held_out.cost < scorer->rule.cost;
+    found.earned = scorer->faults >= TB_SCORER_FAULTS_TO_EARN &&
+                   found.held_out.cost < scorer->rule.cost &&
+                   found.held_out.rows <= scorer->rule.rows;
     return found;
 }
 
@@ -71,7 +72,9 @@ tb_cutoff tb_cutoff_best(const tb_scorer *scorer, double recall) {
     tb_cutoff best = {0};
     for (size_t i = 0; i < TB_LEARNER_COUNT; i++) {
         tb_cutoff each = tb_cutoff_for(scorer, (tb_learner)i, recall);
-        best = i == 0 || each.held_out.cost < best.held_out.cost ? each : best;
+        bool is_better =
+            each.earned == best.earned ? each.held_out.cost < best.held_out.cost : each.earned;
+        best = i == 0 || is_better ? each : best;
     }
     return best;
 }

@@ -7,7 +7,7 @@
 
 typedef struct {
     tb_learner learner;
-    /* A test is selected if its score is at least this: the highest value at which `recall` reaches
+    /* A test is selected if its worth is at least this: the highest value at which `recall` reaches
      * what was asked for or, if the faults are too few to show that, at which none was missed. */
     float cutoff;
     /* What the evidence shows at the cutoff: a lower bound, with 80% confidence, on the mean over
@@ -16,7 +16,9 @@ typedef struct {
     tb_point held_out;
     /* A check fell short by more than chance, so the cutoff was lowered until it no longer did. */
     bool widened;
-    /* It needs less test time than the rule, on at least TB_SCORER_FAULTS_TO_EARN faults. */
+    /* It needs less test time than the rule and no more tests, on at least
+     * TB_SCORER_FAULTS_TO_EARN faults. Large sets of mutants reach most slow tests, so by time
+     * alone a model could win there that runs far more than the rule on a developer's edit. */
     bool earned;
 } tb_cutoff;
 

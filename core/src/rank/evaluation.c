@@ -85,7 +85,8 @@ static tb_curve curve_of(const judging *work, tb_arena *arena, const float *scor
 }
 
 static tb_curve selection_of(const judging *work, tb_arena *arena) {
-    tb_raise_certain(work->rows, work->options->certain, work->scores, work->raised);
+    tb_rows_worths(work->rows, work->options->certain, work->options->weighs_time, work->scores,
+                   work->raised);
     return curve_of(work, arena, work->raised);
 }
 

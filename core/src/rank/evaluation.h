@@ -62,6 +62,7 @@ typedef struct {
     tb_protocol protocol;
     const float *failure_rates; /* for each row */
     unsigned certain;           /* rows with at least this verdict run whatever their score */
+    bool weighs_time;           /* selections are by worth, and not by score */
     double recall;
     bool search; /* for each fit's settings and features, among its own training rows */
     unsigned threads;

@@ -33,9 +33,9 @@ static tb_status prepare(tb_arena *scratch, const tb_samples *samples, training 
     return work->scores ? tb_arena_status(scratch, error) : tb_fail_memory(error);
 }
 
-static void raise_certain(const training *work, const tb_scorer *scorer) {
-    tb_raise_certain(&work->chosen, tb_certain_verdict(tb_scorer_trusts_real(scorer)), work->scores,
-                     work->scores);
+static void turn_scores_to_worths(const training *work, const tb_scorer *scorer) {
+    tb_rows_worths(&work->chosen, tb_certain_verdict(tb_scorer_trusts_real(scorer)),
+                   scorer->weighs_time, work->scores, work->scores);
 }
 
 static tb_check check_newest(tb_arena *arena, const training *work) {
@@ -126,7 +126,7 @@ static tb_status finish(tb_arena *arena, training *work, const tb_draft *draft, 
         tb_model *model = &scorer->models[i];
         tb_recipe recipe = recipe_of(work, model);
         work->scores = draft->scores + i * chosen->all.count;
-        raise_certain(work, scorer);
+        turn_scores_to_worths(work, scorer);
         tb_predictions basis = basis_of(work, scorer);
         model->curve = tb_curve_make(arena, &basis);
         model->checks[TB_CHECK_NEWEST] = check_newest(arena, work);
@@ -141,6 +141,7 @@ static tb_status train(tb_arena *arena, tb_arena *scratch, training *work,
                        const tb_fit_options *options, tb_scorer *scorer, tb_error *error) {
     const tb_scorer_rows *chosen = &work->chosen;
     tb_draft *draft = options->draft;
+    tb_rows_damp_wide_faults(scratch, &work->chosen);
     work->holdouts = tb_holdouts_by_fold(scratch, &chosen->all, chosen->folds, TB_FOLD_COUNT);
     tb_status status = tb_rows_bin(scratch, &chosen->rows, options->threads, &work->table, error);
     if (status == TB_OK && options->search) {
@@ -175,7 +176,7 @@ tb_status tb_scorer_fit(tb_arena *arena, const tb_samples *samples, const tb_fit
     whole.steps = TB_FIT_STEPS;
     options = options->draft ? options : &whole;
     training work = {.unfair = tb_samples_are_mostly_planted(samples) ? options->telltale : 0};
-    tb_scorer fitted = {0};
+    tb_scorer fitted = {.weighs_time = true};
     for (size_t i = 0; i < TB_LEARNER_COUNT; i++) {
         fitted.models[i].recipe = scorer->models[i].recipe;
         fitted.models[i].recipe.learner = (tb_learner)i;
@@ -207,7 +208,7 @@ tb_status tb_scorer_check(tb_arena *arena, const tb_samples *samples, unsigned t
         tb_model *model = &scorer->models[i];
         tb_trees_score(&model->trees, work.chosen.rows.features, work.chosen.rows.row_count,
                        threads, work.scores);
-        raise_certain(&work, scorer);
+        turn_scores_to_worths(&work, scorer);
         model->checks[TB_CHECK_SINCE_FIT] = check_newest(arena, &work);
     }
     tb_arena_free(&scratch);

@@ -40,6 +40,8 @@ typedef struct {
     /* False with fewer than TB_SCORER_FAULTS_TO_FIT faulty changes. Then only the recipes and the
      * two counts are set, and the scorer must not score. */
     bool usable;
+    /* Its cutoffs are worths, as in worth.h. A store may hold a scorer whose cutoffs are scores. */
+    bool weighs_time;
     uint32_t faults;      /* changes with a failing test, imported runs aside */
     uint32_t real_faults; /* those of them that were no mutants */
     tb_point rule;        /* on the same rows as the models' curves */

@@ -3,6 +3,11 @@
 
 #include <math.h>
 
+enum {
+    IS_USABLE = 1 << 0,
+    WEIGHS_TIME = 1 << 1,
+};
+
 static void write_point(tb_writer *writer, const tb_point *point) {
     const float fields[] = {point->cutoff, point->pooled,    point->mean, point->found,
                             point->rows,   point->negatives, point->cost};
@@ -37,7 +42,8 @@ static tb_curve read_curve(tb_arena *arena, tb_reader *reader) {
 }
 
 void tb_scorer_encode(const tb_scorer *scorer, tb_writer *writer) {
-    tb_write_varint(writer, scorer->usable);
+    tb_write_varint(writer,
+                    (scorer->usable ? IS_USABLE : 0U) | (scorer->weighs_time ? WEIGHS_TIME : 0U));
     tb_write_varint(writer, scorer->faults);
     tb_write_varint(writer, scorer->real_faults);
     write_point(writer, &scorer->rule);
@@ -58,7 +64,8 @@ void tb_scorer_encode(const tb_scorer *scorer, tb_writer *writer) {
 }
 
 void tb_scorer_decode(tb_arena *arena, tb_reader *reader, tb_scorer *scorer) {
-    *scorer = (tb_scorer){.usable = tb_read_below(reader, 2)};
+    uint32_t flags = tb_read_below(reader, WEIGHS_TIME << 1);
+    *scorer = (tb_scorer){.usable = flags & IS_USABLE, .weighs_time = flags & WEIGHS_TIME};
     scorer->faults = tb_read_below(reader, UINT32_MAX);
     scorer->real_faults = tb_read_below(reader, (uint64_t)scorer->faults + 1);
     scorer->rule = read_point(reader);

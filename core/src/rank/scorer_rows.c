@@ -3,7 +3,9 @@
 #include "base/hash.h"
 #include "base/map.h"
 #include "rank/thinning.h"
+#include "rank/worth.h"
 
+#include <math.h>
 #include <string.h>
 
 enum {
@@ -176,11 +178,34 @@ tb_predictions tb_rows_predictions(const tb_scorer_rows *rows, const tb_index_li
     };
 }
 
-void tb_raise_certain(const tb_scorer_rows *rows, unsigned least, const float *scores,
-                      float *raised) {
+void tb_rows_damp_wide_faults(tb_arena *arena, tb_scorer_rows *rows) {
+    float *failures = TB_NEW(arena, float, rows->fault_count);
+    float *weights = TB_NEW(arena, float, rows->all.count);
+    if (!failures || !weights) {
+        return;
+    }
+    for (size_t row = 0; row < rows->all.count; row++) {
+        if (rows->rows.labels[row]) {
+            failures[rows->fault_of[row]] += rows->counts[row];
+        }
+    }
+    for (size_t row = 0; row < rows->all.count; row++) {
+        float width = rows->rows.labels[row] ? failures[rows->fault_of[row]] : 0;
+        weights[row] = rows->rows.weights[row] / fmaxf(1, width / TB_FAILURES_OF_A_WIDE_FAULT);
+    }
+    rows->rows.weights = weights;
+}
+
+void tb_rows_worths(const tb_scorer_rows *rows, unsigned certain, bool weighs_time,
+                    const float *scores, float *worths) {
     const float above_any_score = 2;
     for (size_t row = 0; row < rows->all.count; row++) {
-        raised[row] = rows->samples[row].verdict >= least ? above_any_score : scores[row];
+        const tb_sampled_change *owner = &rows->changes[rows->change_of[row]];
+        float quickness =
+            weighs_time ? tb_quickness(rows->durations_us[row], owner->tests, owner->duration_us)
+                        : 1;
+        worths[row] = rows->samples[row].verdict >= certain ? above_any_score
+                                                            : tb_worth(scores[row], quickness);
     }
 }
 

@@ -11,6 +11,7 @@ enum {
     TB_MAX_CHANGES_OF_A_KIND = 1000,
     TB_MAX_FAILING_ROWS = 5000,  /* of each of the three */
     TB_MAX_PASSING_ROWS = 10000, /* likewise */
+    TB_FAILURES_OF_A_WIDE_FAULT = 4,
 };
 
 /* Each array has an item for each row. Rows stay in the order of their changes. */
@@ -46,9 +47,14 @@ uint32_t tb_count_changes(const tb_scorer_rows *rows, const tb_index_list *some,
 tb_predictions tb_rows_predictions(const tb_scorer_rows *rows, const tb_index_list *some,
                                    const float *scores);
 
-/* Copies scores, but a row with at least this verdict gets one that passes every cutoff. */
-void tb_raise_certain(const tb_scorer_rows *rows, unsigned least, const float *scores,
-                      float *raised);
+/* A fault that breaks hundreds of tests says little of each, and would drown the many that break
+ * a few. This lowers the weight of its failures in fitting. */
+void tb_rows_damp_wide_faults(tb_arena *arena, tb_scorer_rows *rows);
+
+/* From scores to what a cutoff is compared with; they may be the same array. A row with at least
+ * the verdict `certain` passes every cutoff. */
+void tb_rows_worths(const tb_scorer_rows *rows, unsigned certain, bool weighs_time,
+                    const float *scores, float *worths);
 
 /* What a scorer selects that runs the rows with at least this verdict, and no others. */
 tb_point tb_verdict_point(tb_arena *scratch, const tb_scorer_rows *rows, tb_predictions predictions,

@@ -2,6 +2,7 @@
 
 #include "base/glob.h"
 #include "base/text.h"
+#include "rank/worth.h"
 
 #include <stdio.h>
 
@@ -53,6 +54,16 @@ static bool is_audited(const tb_candidate *test, const tb_selection *selection) 
            tb_hash_fraction(tb_hash_number(test->key, signature)) * file_chance < selection->audit;
 }
 
+static float quickness_of(const tb_candidate *test, const tb_selection *selection) {
+    return selection->weighs_time ? tb_quickness((float)test->summary.duration_us,
+                                                 test->change->suite_tests, test->change->suite_us)
+                                  : 1;
+}
+
+float tb_select_score_needed(const tb_candidate *test, const tb_selection *selection) {
+    return tb_score_needed(selection->cutoff, quickness_of(test, selection));
+}
+
 tb_reason tb_select_unwanted(const tb_candidate *test, const tb_selection *selection) {
     if (is_overdue(test, selection->test_files >= (size_t)2 * AUDITED_FILES)) {
         return TB_REASON_OVERDUE;
@@ -71,7 +82,8 @@ tb_reason tb_select(const tb_candidate *test, const tb_selection *selection) {
     if (!selection->by_score && tb_rule_selects(test)) {
         return test->exposure.unseen ? TB_REASON_UNTRACED : TB_REASON_NEAR;
     }
-    if (selection->by_score && test->score >= selection->cutoff) {
+    if (selection->by_score &&
+        tb_worth(test->score, quickness_of(test, selection)) >= selection->cutoff) {
         return TB_REASON_SCORE;
     }
     if (selection->keeps_direct && test->exposure.unit_distance == 0) {

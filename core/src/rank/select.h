@@ -9,8 +9,12 @@ typedef struct {
     size_t test_files; /* in the suite */
     bool by_score;     /* a model decides, not the plain rule */
     float cutoff;      /* the model's */
+    bool weighs_time;  /* that is a worth, and not a score */
     bool keeps_direct; /* under a model too, unit distance 0 runs */
 } tb_selection;
+
+/* The score at which a model wants an affected test. */
+float tb_select_score_needed(const tb_candidate *test, const tb_selection *selection);
 
 /* What `select` mode does with a scored test. */
 tb_reason tb_select(const tb_candidate *test, const tb_selection *selection);

@@ -3,9 +3,11 @@
 #include "base/text.h"
 #include "features/features.h"
 #include "store/samples.h"
+#include "support/answers.h"
 #include "support/stores.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 static const char STORE[] = ".tiebreak";
 static const char COMMIT[] = "abcdef0123456789abcdef0123456789abcdef01";
@@ -59,6 +61,20 @@ static project make_with_model(tb_arena *arena) {
     edit_add(&app, TB_OUTCOME_PASSED);
     CHECK(strstr(app.json, "\"held_out_faults\": 61, \"real_faults\": 61, \"widened\": false"));
     return app;
+}
+
+static double number_in(const char *json, const char *label) {
+    CHECK_CONTAINS(json, label);
+    return strtod(strstr(json, label) + strlen(label), NULL);
+}
+
+TEST(explain_gives_the_score_that_a_test_of_its_duration_needs) {
+    project app = make_with_model(arena);
+    edit_add(&app, TB_OUTCOME_PASSED);
+    const char *json = project_ask(&app, "explain", "test_add", "json");
+    double needed = number_in(json, "\"score_needed\":");
+    CHECK(needed > 0 && needed < number_in(json, "\"cutoff\":"));
+    CHECK_CONTAINS(project_ask(&app, "explain", "test_add", NULL), "; the slowest need ");
 }
 
 TEST(a_miss_that_an_audit_finds_takes_the_decision_from_the_model) {

@@ -2,6 +2,7 @@
 #include "base/list.h"
 #include "rank/cutoff.h"
 #include "rank/scorer_rows.h"
+#include "rank/worth.h"
 #include "support/check.h"
 
 #include <math.h>
@@ -105,7 +106,8 @@ static double recall_on(tb_arena *arena, const tb_scorer *scorer, tb_cutoff cuto
     double caught = 0;
     for (size_t row = 0; row < unseen.row_count; row++) {
         failing += unseen.rows[row].failed;
-        caught += unseen.rows[row].failed && scores[row] >= cutoff.cutoff;
+        caught += unseen.rows[row].failed &&
+                  tb_worth(scores[row], tb_quickness(1000, 0, 0)) >= cutoff.cutoff;
     }
     return caught / failing;
 }
@@ -135,6 +137,56 @@ TEST(both_learners_earn_a_place_on_enough_faults_and_keep_their_word) {
     CHECK(tb_cutoff_best(&scorer, 1).recall < 0.99); /* 60 faults cannot show more */
     scorer.faults--;
     CHECK(!tb_cutoff_best(&scorer, 0.95).earned);
+}
+
+TEST(a_slow_test_is_spared_where_a_quick_one_with_its_score_runs) {
+    history past = simulate(arena, (project){100, 100, fails_when_hinted, 1, 0});
+    for (size_t row = 0; row < past.samples.row_count; row++) {
+        past.rows[row].duration_us = past.rows[row].test < 5 ? 200000 : 1000;
+        past.changes[past.rows[row].change].tests = 100;
+        past.changes[past.rows[row].change].duration_us = 5 * 200000 + 95 * 1000;
+    }
+    tb_scorer scorer = fit_with(arena, &past, (tb_fit_options){.threads = 2});
+    tb_cutoff cutoff = tb_cutoff_best(&scorer, 0.85);
+    CHECK(cutoff.earned && cutoff.recall >= 0.85);
+    CHECK(cutoff.held_out.cost < cutoff.held_out.rows / 4);
+}
+
+TEST(a_model_that_saves_time_by_running_more_tests_earns_nothing) {
+    tb_scorer scorer = fit(arena, (project){60, 60, fails_when_hinted, 1, 0}, 2);
+    scorer.rule.rows = 0.05F;
+    tb_cutoff cutoff = tb_cutoff_best(&scorer, 0.95);
+    CHECK(cutoff.held_out.cost < scorer.rule.cost && !cutoff.earned);
+}
+
+static bool fails_everywhere(const float *features, size_t test, uint64_t *random) {
+    (void)features;
+    (void)random;
+    return test > 0;
+}
+
+TEST(a_fault_that_breaks_everything_weighs_no_more_than_a_wide_one) {
+    const size_t widths[] = {2, TB_FAILURES_OF_A_WIDE_FAULT, 500};
+    for (size_t i = 0; i < TB_COUNT_OF(widths); i++) {
+        history past = simulate(arena, (project){1, widths[i] + 1, fails_everywhere, 1, 0});
+        tb_scorer_rows rows;
+        CHECK_OK(tb_scorer_rows_choose(arena, &past.samples, &rows, &test_error));
+        float passing = rows.rows.weights[0];
+        tb_rows_damp_wide_faults(arena, &rows);
+        CHECK(rows.rows.weights[0] == passing && rows.counts[1] == 1);
+        double failures = (double)widths[i] * rows.rows.weights[1] / passing;
+        CHECK(fabs(failures - fmin((double)widths[i], TB_FAILURES_OF_A_WIDE_FAULT)) < 1e-3);
+    }
+}
+
+TEST(a_saved_scorer_whose_cutoffs_are_scores_stays_so) {
+    tb_scorer scorer = fit(arena, (project){5, 4, fails_anywhere, 1, 0}, 1);
+    CHECK(scorer.weighs_time);
+    scorer.weighs_time = false;
+    tb_reader reader = {.rest = encoded(arena, &scorer)};
+    CHECK_EQUAL(reader.rest.data[0], 1); /* as in stores that have no other kind */
+    tb_scorer_decode(arena, &reader, &scorer);
+    CHECK(scorer.usable && !scorer.weighs_time);
 }
 
 TEST(the_bound_is_near_the_exact_one_and_below_what_a_cutoff_can_expect) {

@@ -1,6 +1,8 @@
 #include "rank/select.h"
 #include "support/check.h"
 
+#include <math.h>
+
 static const tb_entry PASS = {.traced = true};
 
 static tb_candidate affected(uint64_t key, const tb_change_facts *change, uint8_t distance) {
@@ -35,6 +37,27 @@ TEST(no_score_overrides_a_must_run_rule) {
         CHECK(tb_select(&test, &forest) <= TB_REASON_LAST_MUST);
         *rules[i] = false;
     }
+}
+
+TEST(a_quick_test_needs_a_lower_score_and_none_more_than_the_cutoff) {
+    const struct {
+        uint64_t duration_us;
+        float needed;
+    } cases[] = {{0, 1 / 32.0F}, {1000, 2 / 33.0F}, {30000, 0.5F}, {9000000, 0.5F}};
+    tb_change_facts change = {.suite_tests = 10000, .suite_us = 10000000};
+    tb_selection forest = {.by_score = true, .cutoff = 0.5F, .weighs_time = true};
+    tb_candidate test = affected(1, &change, 0);
+    for (size_t i = 0; i < TB_COUNT_OF(cases); i++) {
+        test.summary.duration_us = cases[i].duration_us;
+        CHECK(fabsf(tb_select_score_needed(&test, &forest) - cases[i].needed) < 1e-6);
+        test.score = cases[i].needed * 1.01F;
+        CHECK_EQUAL(tb_select(&test, &forest), TB_REASON_SCORE);
+        test.score = cases[i].needed * 0.99F;
+        CHECK_EQUAL(tb_select(&test, &forest), TB_REASON_DROPPED);
+    }
+    forest.weighs_time = false;
+    test.summary.duration_us = 0;
+    CHECK_EQUAL(tb_select(&test, &forest), TB_REASON_DROPPED);
 }
 
 TEST(audits_draw_their_share_anew_for_each_change) {

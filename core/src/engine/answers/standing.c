@@ -68,11 +68,12 @@ static const char *describe_rule(tb_session *session, const tb_standing *standin
     return tb_words(
         session,
         "the rule: on %s it has recall %s in %ld%% of the affected tests' time, and the "
-        "best model needs %ld%% for %s",
+        "best model needs %ld%% for %s%s",
         tb_phrase_count(session, standing->held_out_faults, "held-out fault"),
         tb_phrase_share(session, fminf(scorer->rule.mean, scorer->rule.pooled)),
         lroundf(scorer->rule.cost * 100), lroundf(cutoff->held_out.cost * 100),
-        tb_phrase_share(session, cutoff->recall));
+        tb_phrase_share(session, cutoff->recall),
+        cutoff->held_out.rows > scorer->rule.rows ? ", with more tests" : "");
 }
 
 static const char *describe_model(tb_session *session, const tb_cutoff *cutoff) {

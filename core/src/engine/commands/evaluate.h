@@ -24,7 +24,7 @@ typedef struct {
     double recall;
     unsigned judged;     /* sources */
     uint64_t features;   /* as in features/sets.h */
-    bool keeps_certain;  /* tests that must run count as selected */
+    bool as_a_run;       /* it fits and selects as a run does, and not as the papers do */
     const char *problem; /* why there are no figures, or NULL */
     tb_evaluation result;
     const float *importance[TB_LEARNER_COUNT]; /* for each feature of features/sets.h */

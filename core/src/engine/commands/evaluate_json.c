@@ -79,7 +79,7 @@ static void write_figures(tb_writer *json, const tb_evaluate_report *report) {
         }
     }
     tb_json_close(json, ']');
-    tb_json_flag(json, "must_run_counted", report->keeps_certain);
+    tb_json_flag(json, "must_run_counted", report->as_a_run);
     tb_json_whole(json, "fits", result->fits);
     tb_json_whole(json, "changes", result->changes);
     tb_json_whole(json, "faulty_changes", result->faulty_changes);

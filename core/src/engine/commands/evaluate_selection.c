@@ -81,12 +81,16 @@ static tb_status evaluate_rows(tb_session *session, tb_arena *arena, tb_scorer_r
     tb_evaluation_options options = {
         .protocol = report->request->protocol,
         .failure_rates = failure_rates_of(arena, &rows.rows),
-        .certain = report->keeps_certain ? tb_certain_verdict(trusts_real) : TB_VERDICT_MUST + 1,
+        .certain = report->as_a_run ? tb_certain_verdict(trusts_real) : TB_VERDICT_MUST + 1,
+        .weighs_time = report->as_a_run,
         .recall = report->recall,
         .search = report->request->search,
         .threads = session->threads,
     };
     options.protocol.judged = report->judged = choose_judged(&rows, options.protocol.judged);
+    if (report->as_a_run) {
+        tb_rows_damp_wide_faults(arena, &rows);
+    }
     /* The columns are made after thinning, as there may be hundreds. */
     tb_samples thinned = {rows.changes,  rows.change_count, rows.samples,
                           rows.features, rows.all.count,    rows.rows.feature_count};
@@ -118,7 +122,7 @@ static tb_status evaluate_samples(tb_session *session, tb_arena *arena, const tb
     for (size_t i = 0; i < request->features.count; i++) {
         report->features |= tb_set_find(request->features.items[i], samples);
     }
-    report->keeps_certain = report->features == tb_set_find("default", samples);
+    report->as_a_run = report->features == tb_set_find("default", samples);
     /* Where time matters, a mutant must not inform the changes that came before it. */
     tb_split_kind split = request->protocol.split;
     (void)tb_rates_learn(arena, samples, split != TB_SPLIT_BY_TIME && split != TB_SPLIT_ROLLING);

@@ -199,8 +199,8 @@ static void write_setup(tb_call *call, const tb_evaluate_report *report) {
                     tb_phrase_count(session, result->fits, "fit"),
                     report->request->search ? ", each tuned" : "");
     tb_write_format(text, "\n  Features: %d; %s", __builtin_popcountll(report->features),
-                    report->keeps_certain ? "tests that must run count as selected"
-                                          : "scores alone decide");
+                    report->as_a_run ? "tests that must run count as selected"
+                                     : "scores alone decide");
     if (result->pooled_only) {
         tb_write_format(text, "\n  A split by row flatters: a model sees the rest of each change.");
     }

@@ -95,7 +95,7 @@ static bool is_refitted(const explanation *found) {
 static const char *describe_drop(tb_session *session, const explanation *found) {
     const tb_decision *test = found->test;
     if (test->by_model) {
-        return test->score < found->suite->last.cutoff
+        return test->score < test->score_needed
                    ? "its score is below the cutoff"
                    : "an earlier run left it out for the same change, and a repeat keeps that";
     }
@@ -194,12 +194,16 @@ static void write_score(const tb_question *question, const explanation *found) {
     const tb_decision *test = found->test;
     const tb_factors *factors = &found->factors;
     if (test->by_model) {
-        tb_words_line(
-            call, "score", "%s against a cutoff of %s, by %s", tb_words_score(session, test->score),
-            tb_words_score(session, found->suite->last.cutoff), found->suite->last.evidence);
+        tb_words_line(call, "score", "%s against a cutoff of %s, by %s",
+                      tb_words_score(session, test->score),
+                      tb_words_score(session, test->score_needed), found->suite->last.evidence);
     } else {
         tb_words_line(call, "score", "%s by the rule, whose scores only set the order",
                       tb_words_score(session, test->score));
+    }
+    if (test->by_model && test->score_needed < found->suite->last.cutoff) {
+        tb_words_line(call, "", "that is for a test of its duration; the slowest need %s",
+                      tb_words_score(session, found->suite->last.cutoff));
     }
     if (test->by_model && found->suite->last.cutoff > 1) {
         tb_words_line(call, "", "no score reaches that, as the tests that always run were enough");
@@ -289,6 +293,7 @@ static void write_json_decision(tb_writer *json, const explanation *found) {
     tb_json_text(json, "scorer", test->by_model ? found->suite->last.scorer : "rule");
     tb_json_real(json, "score", test->score);
     tb_json_real(json, "cutoff", test->by_model ? found->suite->last.cutoff : NAN);
+    tb_json_real(json, "score_needed", test->by_model ? test->score_needed : NAN);
     tb_json_flag(json, "refitted", is_refitted(found));
     tb_json_real(json, "base_score", found->factors.base);
     tb_json_open(json, "features", '[');
