@@ -149,9 +149,27 @@ static void read_rows(reader *state, const char *subject, const char *sql,
     sqlite3_finalize(state->row);
 }
 
+/* SQLite 3.40 takes an array or object that ends with a string for a field's name, and may then
+ * crash. */
+static bool has_container_as_name(tb_bytes json) {
+    bool in_string = false;
+    uint8_t last = 0;
+    for (size_t i = 0; i < json.size; i++) {
+        uint8_t byte = json.data[i];
+        if (!in_string && byte == ':' && (last == ']' || last == '}')) {
+            return true;
+        }
+        in_string ^= byte == '"';
+        i += in_string && byte == '\\';
+        last = byte > ' ' ? byte : last;
+    }
+    return false;
+}
+
 #define FIELD(source, name) "json_extract(" source ", '$." name "') AS \"" name "\""
 #define TOP(name) FIELD("?1", name) ", "
-#define ITEM(name) FIELD("value", name)
+/* An item that is a string would be parsed in its turn. */
+#define ITEM(name) FIELD("iif(type = 'object', value, NULL)", name)
 
 tb_status tb_plan_decode(tb_arena *arena, tb_bytes json, tb_saved_plan *plan, tb_error *error) {
     static const char HEAD[] =
@@ -169,6 +187,10 @@ tb_status tb_plan_decode(tb_arena *arena, tb_bytes json, tb_saved_plan *plan, tb
         json = (tb_bytes){json.data + mark, json.size - mark};
     }
     *plan = (tb_saved_plan){0};
+    if (has_container_as_name(json)) {
+        return tb_fail(error, TB_ERROR_DAMAGED,
+                       "it is not whole JSON: a field's name is no string");
+    }
     reader state = {.arena = arena, .json = json, .plan = plan, .error = error};
     if (sqlite3_open(":memory:", &state.database) != SQLITE_OK) {
         state.status = tb_fail_memory(error);

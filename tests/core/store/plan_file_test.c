@@ -42,7 +42,7 @@ TEST(a_plan_is_read_past_a_byte_order_mark_and_fields_of_later_releases) {
 
 TEST(any_name_comes_back_as_it_was_written) {
     const char *names[] = {"t[\"'); DROP TABLE test;--\\\n]", "caf\xc3\xa9\xf0\x9f\x8d\xb5",
-                           "latin\xe9\x80\xff", "\xed\xb2\x80"};
+                           "latin\xe9\x80\xff", "\xed\xb2\x80", "t[\"]::{}:"};
     for (size_t i = 0; i < TB_COUNT_OF(names); i++) {
         tb_writer name = {.arena = arena};
         tb_write_json_text(&name, names[i]);
@@ -80,6 +80,13 @@ TEST(deep_nesting_is_refused) {
     char *brackets = TB_NEW(arena, char, 100001);
     memset(brackets, '[', 100000);
     CHECK_CONTAINS(refusal(arena, "[1]", brackets), "not whole JSON");
+}
+
+TEST(a_name_that_is_no_string_is_refused) {
+    CHECK_CONTAINS(refusal(arena, "[1]", "{{\"a\": \"b\"} : 1}"), "a field's name is no string");
+    CHECK_CONTAINS(refusal(arena, "[1]", "{[\"\\\"\"]: 1}"), "a field's name is no string");
+    CHECK_CONTAINS(refusal(arena, "\"tests\": [", "\"tests\": [\"{{\\\"a\\\":\\\"b\\\"}:1}\", "),
+                   "the field 'id' of test 1 is missing");
 }
 
 TEST(a_changed_byte_gives_a_plan_or_a_refusal) {
