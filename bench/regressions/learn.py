@@ -72,8 +72,9 @@ def _train(subject: Subject, workspace: Workspace, lesson: Lesson, env: Mapping[
         arguments = [f"--predictive-train={budget}"]
     workspace.clean()
     replace(tiebreak_for(subject.runner).running, env=env).record(subject.runner, workspace.tree)
-    output = Running(arguments, env).run(subject.runner, workspace.tree).process.output
-    print(*(line for line in output.splitlines()[-20:] if "tiebreak: " in line), sep="\n")
+    training = Running(arguments, env).run(subject.runner, workspace.tree).process
+    print(*(line for line in training.output.splitlines()[-20:] if "tiebreak: " in line), sep="\n")
+    print(f"Training took {training.wall_s:.0f} s, and {training.peak_mib:.0f} MiB at its peak")
     workspace.save(TRAINED)
 
 

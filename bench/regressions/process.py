@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import resource
 import signal
 import subprocess
@@ -13,6 +14,8 @@ from pathlib import Path
 
 from .errors import BenchError
 
+WATCH_EVERY_S = 0.2
+
 
 @dataclass(frozen=True)
 class Finished:
@@ -21,7 +24,24 @@ class Finished:
     started_at: float
     wall_s: float
     cpu_s: float
+    peak_mib: float  # Without its children. 0 if it ended at once, or there is no /proc.
     output: str
+
+
+class _MemoryWatch(threading.Thread):
+    """The peak that `wait4` gives would include the processes that the command waited for."""
+
+    def __init__(self, pid: int) -> None:
+        super().__init__(daemon=True)
+        self._status = Path(f"/proc/{pid}/status")
+        self.ended = threading.Event()
+        self.peak_mib = 0.0
+
+    def run(self) -> None:
+        with contextlib.suppress(OSError):
+            while not self.ended.wait(WATCH_EVERY_S):
+                if found := re.search(rb"VmHWM:\s*(\d+) kB", self._status.read_bytes()):
+                    self.peak_mib = int(found[1]) / 1024
 
 
 def execute(
@@ -47,11 +67,14 @@ def execute(
     # Popen.wait(timeout) polls, which would round wall times up by as much as 50 ms.
     timer = threading.Timer(timeout_s, _kill_group, [child.pid])
     timer.start()
+    memory = _MemoryWatch(child.pid)
+    memory.start()
     try:
         exit_code = child.wait()
         wall_s = time.monotonic() - start
     finally:
         timer.cancel()
+        memory.ended.set()
         _kill_group(child.pid)
         child.wait()
     return Finished(
@@ -60,6 +83,7 @@ def execute(
         started_at=started_at,
         wall_s=wall_s,
         cpu_s=_children_cpu_s() - cpu_before_s,
+        peak_mib=memory.peak_mib,
         output=log.read_text(encoding="utf-8", errors="replace"),
     )
 

@@ -1,6 +1,9 @@
 """Mining and comparing on a tiny generated history, with real git and pytest."""
 
+import re
+import sqlite3
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -122,6 +125,19 @@ def test_order_finds_the_wait_for_the_first_failure(checkout: Path, mined: Path)
     up_to_price = [f"tests/test_{name}.py::test_value" for name in ("broken", "luck", "price")]
     assert load_waits(mined, "keep") == {1: pytest.approx(sum(map(durations_s.get, up_to_price)))}
     assert load_waits(mined, "predictive").keys() == {1}
+
+
+def test_learn_hides_the_half_that_it_reports(
+    checkout: Path, mined: Path, capsys: pytest.CaptureFixture[str]
+) -> None:
+    assert run("learn", checkout, mined, "--half", "reported", "--minutes", "0.2") == 0
+    said = capsys.readouterr().out
+    assert "| rule | 1 |" in said
+    assert 10 < int(re.findall(r"(\d+) MiB at its peak", said)[0]) < 1024
+    store = mined / "clones/learn-reported-0.2m/snapshots/trained/.tiebreak/store.db"
+    with closing(sqlite3.connect(store)) as connection:
+        taught = {commit for (commit,) in connection.execute("SELECT commit_id FROM change")}
+    assert [each.commit in taught for each in load_catalogue(mined).regressions] == [False, True]
 
 
 def test_an_unknown_selector_is_told_the_choices(
