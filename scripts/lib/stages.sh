@@ -10,7 +10,7 @@ MAVEN_SCENARIOS=(tests/maven tests/ide)
 
 # Beside the two that the other stages cover: the oldest of both, and the newest of both.
 PYTHON_MATRIX=(
-    "python=3.11 pytest"
+    "python=3.11.0 pytest" # see tracer/subscripts.c
     "python=3.12 pytest==8.4.*"
     "python=3.13 pytest"
     "python=3.14 $OLDEST_PYTEST"

@@ -60,9 +60,16 @@ static PyObject *evaluate_unseen(PyThreadState *thread, _PyInterpreterFrame *fra
     return result;
 }
 
+static bool hides_subscripts(void) {
+    return Py_Version < 0x030b0400;
+}
+
 /* Credits an entry, and returns the site or NULL. Sets `throwing` if an interrupt came. */
 static tb_site *enter(tb_site *site, _PyInterpreterFrame *frame, int *throwing) {
     tb_held_error thrown = tb_error_hold();
+    if (hides_subscripts()) {
+        tb_subscripts_expose((PyObject *)frame->f_func);
+    }
     if (!site) {
         site = tb_site_classify(frame->f_code, frame->f_globals);
     }
@@ -92,7 +99,8 @@ evaluate_seen(PyThreadState *thread, _PyInterpreterFrame *frame, int throwing, t
     return result;
 }
 
-static PyObject *evaluate(PyThreadState *thread, _PyInterpreterFrame *frame, int throwing) {
+static inline PyObject *evaluate_any(PyThreadState *thread, _PyInterpreterFrame *frame,
+                                     int throwing) {
     if (thread->tracing || !interpreter) {
         return _PyEval_EvalFrameDefault(thread, frame, throwing);
     }
@@ -106,10 +114,29 @@ static PyObject *evaluate(PyThreadState *thread, _PyInterpreterFrame *frame, int
     return evaluate_seen(thread, frame, throwing, site);
 }
 
+/* A module or a class. A function that it defines may be hidden from its very first call. */
+__attribute__((noinline)) static PyObject *evaluate_body(PyThreadState *thread,
+                                                         _PyInterpreterFrame *frame, int throwing) {
+    PyObject *names = Py_XNewRef(frame->f_locals);
+    PyObject *result = evaluate_any(thread, frame, throwing);
+    tb_subscripts_expose_values(names);
+    Py_XDECREF(names);
+    return result;
+}
+
+static PyObject *evaluate(PyThreadState *thread, _PyInterpreterFrame *frame, int throwing) {
+    return !(frame->f_code->co_flags & CO_OPTIMIZED) && hides_subscripts()
+               ? evaluate_body(thread, frame, throwing)
+               : evaluate_any(thread, frame, throwing);
+}
+
 bool tb_hook_install(void) {
     PyInterpreterState *current = PyInterpreterState_Get();
     if (_PyInterpreterState_GetEvalFrameFunc(current) != _PyEval_EvalFrameDefault) {
         PyErr_SetString(PyExc_RuntimeError, "a debugger or compiler evaluates Python's frames");
+        return false;
+    }
+    if (hides_subscripts() && !tb_subscripts_expose_classes()) {
         return false;
     }
     interpreter = current;

@@ -127,6 +127,14 @@ int tb_hook_frame_offset(void *frame);
 PyObject *tb_hook_frame_globals(void *frame);
 PyObject *tb_hook_frame_argument(void *frame, PyCodeObject *code, int index);
 
+/* ---- subscripts.c (3.11): keeps calls of __getitem__ in the hook's sight ---- */
+
+/* For any object; for the values of a namespace, which may be NULL; and for all that classes have
+ * now, which may raise. */
+void tb_subscripts_expose(PyObject *object);
+void tb_subscripts_expose_values(PyObject *names);
+bool tb_subscripts_expose_classes(void);
+
 /* ---- events.c: audit events, and imports by name ---- */
 
 /* `handlers` maps the names of audit events to functions that take the event's arguments. */

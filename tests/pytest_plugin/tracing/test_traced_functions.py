@@ -6,6 +6,42 @@ from traces import trace
 pytestmark = pytest.mark.matrix
 
 
+def test_a_subscript_in_hot_code_is_seen(project):
+    traces = trace(
+        project,
+        {
+            "app.py": """
+                class Table:
+                    def __getitem__(self, key): return 1
+                def attached(self, key): return 2
+                Row = type("Row", (), {"__getitem__": attached})
+                def make():
+                    class Local:
+                        def __getitem__(self, key): return 3
+                    return Local()
+                local = make()
+            """,
+            "test_app.py": """
+                import app
+                def read(container, times):
+                    for _ in range(times): container[0]
+                def test_table(): read(app.Table(), 5000)
+                def test_table_again(): read(app.Table(), 1)
+                def test_row(): read(app.Row(), 5000)
+                def test_row_again(): read(app.Row(), 1)
+                def test_local(): read(app.local, 5000)
+                def test_local_again(): read(app.local, 1)
+            """,
+        },
+    )
+    for name, code in [
+        ("table", "def __getitem__(self, key): return 1"),
+        ("row", "def attached(self, key): return 2"),
+        ("local", "def __getitem__(self, key): return 3"),
+    ]:
+        assert traces.having(f"CODE {code}") == {f"test_{name}", f"test_{name}_again"}
+
+
 def test_each_test_gets_the_functions_that_it_ran(project):
     traces = trace(
         project,
