@@ -4,8 +4,6 @@
 #include "domain/decisions.h"
 #include "store/store.h"
 #include "support/answers.h"
-
-#include <stdlib.h>
 #include <string.h>
 
 static const char *explain(project *app, const char *name) {
@@ -185,11 +183,6 @@ TEST(a_test_goes_by_any_end_of_its_id_and_a_typo_gets_suggestions) {
     CHECK_TEXT(explain(&app, "nothing_alike"),
                "error: no recorded test or file is called 'nothing_alike'");
     CHECK_TEXT(explain(&app, " "), "error: explain takes the name of one test or file");
-}
-
-static double number_after(const char *text, const char *label) {
-    CHECK(strstr(text, label));
-    return strtod(strstr(text, label) + strlen(label), NULL);
 }
 
 TEST(a_model_s_features_add_up_to_the_score_in_the_plan) {

@@ -7,7 +7,6 @@
 #include "support/stores.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 static const char STORE[] = ".tiebreak";
 static const char COMMIT[] = "abcdef0123456789abcdef0123456789abcdef01";
@@ -63,17 +62,12 @@ static project make_with_model(tb_arena *arena) {
     return app;
 }
 
-static double number_in(const char *json, const char *label) {
-    CHECK_CONTAINS(json, label);
-    return strtod(strstr(json, label) + strlen(label), NULL);
-}
-
 TEST(explain_gives_the_score_that_a_test_of_its_duration_needs) {
     project app = make_with_model(arena);
     edit_add(&app, TB_OUTCOME_PASSED);
     const char *json = project_ask(&app, "explain", "test_add", "json");
-    double needed = number_in(json, "\"score_needed\":");
-    CHECK(needed > 0 && needed < number_in(json, "\"cutoff\":"));
+    double needed = number_after(json, "\"score_needed\":");
+    CHECK(needed > 0 && needed < number_after(json, "\"cutoff\":"));
     CHECK_CONTAINS(project_ask(&app, "explain", "test_add", NULL), "; the slowest need ");
 }
 

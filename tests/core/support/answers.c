@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+#include <stdlib.h>
+
 const char *project_ask(project *app, const char *command, const char *operand,
                         const char *option) {
     bool is_json = option && tb_text_equals(option, "json");
@@ -30,4 +32,9 @@ void project_record_faults(project *app, int count) {
         project_run(app);
     }
     app->settings[1] = (tb_setting){0};
+}
+
+double number_after(const char *text, const char *label) {
+    CHECK(strstr(text, label));
+    return strtod(strstr(text, label) + strlen(label), NULL);
 }
