@@ -204,6 +204,36 @@ def test_ignored_commits_are_not_undone(project):
     assert "learned from 0 past fixes" in said
 
 
+def test_a_fix_is_undone_where_its_file_has_moved_to(project):
+    namesakes = {"app/old/__init__.py": "", "app/old/sums.py": "def third(a):\n    return a / 3\n"}
+    imports = {"tests/test_old.py": "import app.old.sums\ndef test_old(): pass\n"}
+    fix = with_a_fix(project, package="app", more={**namesakes, **imports})
+    (project.root / "src").mkdir()
+    project.git("mv", "app", "src/app")
+    project.commit("Move")
+    install_with_path_file(project)
+
+    train_on_fixes(project)
+
+    assert failures(project, "past-fix") == {(fix, "test_halve")}
+
+
+def test_a_fix_that_conflicts_is_undone_in_part(project):
+    project.write({"src/app/__init__.py": "", "src/app/sums.py": SUMS.replace("/", "//")})
+    project.commit("Begin")
+    project.write({"src/app/sums.py": SUMS.replace("+", "-"), "tests/test_sums.py": TESTS})
+    project.commit("Keep the fraction")
+    fix = project.git("rev-parse", "HEAD")
+    project.write({"src/app/sums.py": SUMS.replace("a + b", "sum([a, b])")})
+    project.commit("Add")
+    install_with_path_file(project)
+
+    train_on_fixes(project)
+
+    assert failures(project, "past-fix") == {(fix, "test_halve")}
+    assert (fix, "test_add", False) in labels(project, "past-fix")
+
+
 def test_tests_that_hang_or_crash_count_as_failing(project):
     project.write({"app/__init__.py": "", "app/loop.py": "def step():\n    return 0\n"})
     project.commit("Begin")

@@ -113,8 +113,8 @@ static git_merge_file_input merge_input(tb_bytes bytes) {
                                   .size = bytes.size};
 }
 
-bool tb_undo_edit(tb_arena *arena, tb_file_versions versions, tb_bytes today, tb_bytes *undone) {
-    today = with_line_ends_of(arena, versions.after, today);
+static bool merge(tb_arena *arena, tb_file_versions versions, tb_bytes today,
+                  git_merge_file_favor_t favor, tb_bytes *undone) {
     if (are_equal(today, versions.after)) {
         *undone = versions.before;
         return true;
@@ -125,12 +125,26 @@ bool tb_undo_edit(tb_arena *arena, tb_file_versions versions, tb_bytes today, tb
     git_merge_file_input ancestor = merge_input(versions.after);
     git_merge_file_input ours = merge_input(today);
     git_merge_file_input theirs = merge_input(versions.before);
+    git_merge_file_options options = {.version = GIT_MERGE_FILE_OPTIONS_VERSION, .favor = favor};
     git_merge_file_result result = {0};
     bool merged =
-        git_merge_file(&result, &ancestor, &ours, &theirs, NULL) == 0 && result.automergeable;
+        git_merge_file(&result, &ancestor, &ours, &theirs, &options) == 0 && result.automergeable;
     if (merged) {
         *undone = copy_bytes(arena, result.ptr, result.len);
     }
     git_merge_file_result_free(&result);
     return merged && !arena->failed;
+}
+
+bool tb_undo_edit(tb_arena *arena, tb_file_versions versions, tb_bytes today, tb_bytes *undone) {
+    today = with_line_ends_of(arena, versions.after, today);
+    return merge(arena, versions, today, GIT_MERGE_FILE_FAVOR_NORMAL, undone);
+}
+
+bool tb_undo_part(tb_arena *arena, tb_file_versions versions, tb_bytes today, tb_bytes *undone) {
+    today = with_line_ends_of(arena, versions.after, today);
+    /* What stays of the commit is likely to need the files that it added. */
+    return versions.before.data &&
+           merge(arena, versions, today, GIT_MERGE_FILE_FAVOR_OURS, undone) &&
+           !are_equal(*undone, today);
 }

@@ -39,4 +39,7 @@ bool tb_past_commit_file(tb_arena *arena, const tb_repository *repository,
  * an open repository. */
 bool tb_undo_edit(tb_arena *arena, tb_file_versions versions, tb_bytes today, tb_bytes *undone);
 
+/* The same, but today's lines stay where they conflict. False if that leaves nothing to undo. */
+bool tb_undo_part(tb_arena *arena, tb_file_versions versions, tb_bytes today, tb_bytes *undone);
+
 #endif

@@ -1,6 +1,4 @@
-/* Changes from the history: fixes to undo on today's code, and commits to make again. A fix is a
- * commit that touched both tests and other code, or else one that says so. Undoing the first kind
- * breaks a test far more often, so all of those come first. */
+/* Changes from the history: fixes to undo on today's code, and commits to make again. */
 #include "base/paths.h"
 #include "base/text.h"
 #include "engine/train/training.h"
@@ -63,61 +61,89 @@ static bool can_build(const tb_trained_suite *suite, const char *path) {
     return can;
 }
 
-/* The code that a commit changed, or none if it is another suite's; and its tests. */
 static tb_text_list changed_code(const tb_trained_suite *suite, tb_arena *arena,
                                  const tb_text_list *paths, tb_text_list *tests) {
     tb_text_list code = {0};
-    bool builds = true;
     for (size_t i = 0; i < paths->count; i++) {
         if (tb_training_is_test_path(suite, paths->items[i])) {
             (void)TB_PUSH(arena, tests, paths->items[i]);
         } else if (is_code(suite, paths->items[i])) {
-            builds &= can_build(suite, paths->items[i]);
             (void)TB_PUSH(arena, &code, paths->items[i]);
         }
     }
-    return builds ? code : (tb_text_list){0};
+    return code;
+}
+
+static bool has_edit(const tb_file_patch *edits, size_t count, const char *path) {
+    bool has = false;
+    for (size_t i = 0; i < count; i++) {
+        has |= tb_text_equals(edits[i].path, path);
+    }
+    return has;
+}
+
+/* Gives the number of edits, which is 0 if the commit cannot be undone or is another suite's. */
+static size_t undo_files(tb_training *training, tb_arena *arena, const tb_past_commit *commit,
+                         const tb_text_list *code, tb_file_patch *edits) {
+    tb_trained_suite *suite = tb_training_suite_in_hand(training);
+    bool in_part = suite->walks_for == TB_FIXES_IN_PART;
+    bool conflicts = false;
+    size_t count = 0;
+    for (size_t i = 0; i < code->count && (in_part || !conflicts); i++) {
+        tb_file_versions versions;
+        bool is_read = read_versions(training, arena, commit, code->items[i], &versions);
+        const char *path = is_read && versions.before.data && versions.after.data
+                               ? tb_training_path_today(suite, arena, code->items[i])
+                               : code->items[i];
+        if (!can_build(suite, path)) {
+            return 0;
+        }
+        tb_bytes today = tb_training_original(suite, path);
+        tb_bytes undone;
+        if (is_read && !has_edit(edits, count, path) &&
+            (in_part ? tb_undo_part : tb_undo_edit)(arena, versions, today, &undone)) {
+            edits[count++] = (tb_file_patch){path, undone.data, undone.size};
+        } else {
+            conflicts = true;
+        }
+    }
+    count = conflicts && !in_part ? 0 : count;
+    /* A fix that cannot be undone as a whole has another chance. */
+    training->tally.conflicts += conflicts && !count && suite->walks_for != TB_FIXES_WHOLE;
+    return count;
 }
 
 static bool undo(tb_training *training, tb_arena *arena, const tb_past_commit *commit) {
     tb_trained_suite *suite = tb_training_suite_in_hand(training);
     tb_attempt *attempt = &training->attempt;
     const tb_text_list *words = &training->home->settings.of[TB_SET_FIX_WORDS].items;
+    bool wants_untested = suite->walks_for == TB_FIXES_UNTESTED;
     tb_text_list paths = {0};
-    if ((suite->walks_again && !tb_message_is_fix(commit->header.message, words)) ||
+    if ((wants_untested && !tb_message_is_fix(commit->header.message, words)) ||
         !list_paths(arena, &training->repository, &commit->id, MOST_PATHS_OF_A_FIX, &paths)) {
         return false;
     }
     tb_text_list tests = {0};
     tb_text_list code = changed_code(suite, arena, &paths, &tests);
-    if ((tests.count > 0) == suite->walks_again) {
+    if ((tests.count > 0) == wants_untested) {
         return false;
     }
     tb_file_patch *edits = TB_NEW(arena, tb_file_patch, code.count);
-    for (size_t i = 0; edits && i < code.count; i++) {
-        tb_file_versions versions;
-        tb_bytes undone;
-        if (!read_versions(training, arena, commit, code.items[i], &versions) ||
-            !tb_undo_edit(arena, versions, tb_training_original(suite, code.items[i]), &undone)) {
-            training->tally.conflicts++;
-            return false;
-        }
-        edits[i] = (tb_file_patch){code.items[i], undone.data, undone.size};
-    }
-    for (size_t i = 0; edits && i < code.count; i++) {
+    size_t count = edits ? undo_files(training, arena, commit, &code, edits) : 0;
+    for (size_t i = 0; i < count; i++) {
         (void)TB_PUSH(&attempt->arena, &attempt->edits, edits[i]);
     }
-    attempt->own_tests = code.count ? tests : (tb_text_list){0};
+    attempt->own_tests = count ? tests : (tb_text_list){0};
     return attempt->edits.count > 0;
 }
 
 static bool next_commit(tb_training *training, tb_trained_suite *suite, tb_past_commit *commit) {
     while (suite->walk.seen.count >= MOST_COMMITS_SEARCHED ||
            !tb_commit_walk_next(&suite->arena, &training->repository, &suite->walk, commit)) {
-        if (suite->walks_again) {
+        if (suite->walks_for == TB_FIXES_UNTESTED) {
             return false;
         }
-        suite->walks_again = true;
+        suite->walks_for++;
         suite->walk = (tb_commit_walk){0};
     }
     return true;

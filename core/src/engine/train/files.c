@@ -41,6 +41,46 @@ tb_bytes tb_training_original(tb_trained_suite *suite, const char *path) {
     return bytes;
 }
 
+/* How many names, from the last one back, two paths have in common. */
+static size_t shared_tail(const char *left, const char *right) {
+    size_t names = 0;
+    size_t i = strlen(left);
+    size_t k = strlen(right);
+    while (i && k && left[i - 1] == right[k - 1]) {
+        i--;
+        k--;
+        names += (!i || left[i - 1] == '/') && (!k || right[k - 1] == '/');
+    }
+    return names;
+}
+
+static const char *namesake(const tb_text_list *files, const char *path) {
+    const char *best = NULL;
+    size_t most = 0;
+    for (size_t i = 0; i < files->count; i++) {
+        size_t names = shared_tail(files->items[i], path);
+        best = names > most ? files->items[i] : names == most ? NULL : best;
+        most = names > most ? names : most;
+    }
+    return best;
+}
+
+const char *tb_training_path_today(tb_trained_suite *suite, tb_arena *arena, const char *path) {
+    const char *file =
+        tb_training_original(suite, path).data ? NULL : namesake(&suite->files, path);
+    if (file && suite->options.language == TB_LANGUAGE_PYTHON) {
+        return file;
+    }
+    for (size_t i = 0; file && i < suite->source_folders.count; i++) {
+        const char *folder = tb_path_join(arena, "/", suite->source_folders.items[i]);
+        const char *moved = tb_path_join(arena, folder, file);
+        if (moved[0] && tb_training_original(suite, moved + 1).data) {
+            return moved + 1;
+        }
+    }
+    return path;
+}
+
 static void add_module(tb_trained_suite *suite, tb_session *session, tb_source *source,
                        const tb_key_list *traced) {
     const char *path = tb_path_below(source->path, suite->root);

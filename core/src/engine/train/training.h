@@ -22,6 +22,14 @@ typedef struct {
     tb_key_list failed_on; /* changes */
 } tb_trained_test;
 
+/* The history is walked once for each kind of fix, in the order of how often undoing one gives a
+ * fault like a real one. */
+typedef enum {
+    TB_FIXES_WHOLE,    /* they touched tests and other code, and can be undone as a whole */
+    TB_FIXES_IN_PART,  /* the others of those, less what conflicts with today's code */
+    TB_FIXES_UNTESTED, /* they touched no test, and their message calls them a fix */
+} tb_fix_kind;
+
 typedef struct {
     tb_arena arena;
     tb_options options;
@@ -49,7 +57,7 @@ typedef struct {
     TB_LIST(tb_bytes) originals;
 
     tb_commit_walk walk;
-    bool walks_again; /* for the fixes that touched no test */
+    tb_fix_kind walks_for;
     bool out_of_fixes;
     tb_key_list tried_fixes;
 } tb_trained_suite;
@@ -157,6 +165,9 @@ bool tb_training_is_test_path(const tb_trained_suite *suite, const char *path);
 /* A file of the copy as it was before any edit, so ask before handing one out. Its data is NULL if
  * it cannot be read. */
 tb_bytes tb_training_original(tb_trained_suite *suite, const char *path);
+/* Where a file of a past commit lies today: at its path, or else at that of the one file that may
+ * be altered whose path ends most like it. */
+const char *tb_training_path_today(tb_trained_suite *suite, tb_arena *arena, const char *path);
 
 /* mutants.c and commits.c: these put a change in the attempt, or give false. */
 bool tb_training_draw_mutants(tb_training *training);
