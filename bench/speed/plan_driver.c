@@ -3,6 +3,7 @@
  * Usage: plan_driver ROOT TESTS write              the project's files
  *        plan_driver ROOT TESTS record             a run in which every test passes
  *        plan_driver ROOT TESTS edit|undo FUNCTION
+ *        plan_driver ROOT TESTS add FUNCTION       a new function in that one's module
  *        plan_driver ROOT TESTS plan               prints how many tests it selects, and its KiB */
 #include "base/files.h"
 #include "base/map.h"
@@ -36,6 +37,14 @@ static void put_module(const generated *project, uint32_t module, uint32_t edite
     tb_arena arena = {0};
     put(&arena, project, generated_module_path(&arena, module),
         generated_module(&arena, project, module, edited));
+    tb_arena_free(&arena);
+}
+
+static void add_function(const generated *project, uint32_t module) {
+    static const char TEXT[] = "\ndef added(value):\n    return min(value, LIMIT)\n";
+    tb_arena arena = {0};
+    const char *path = tb_path_join(&arena, project->root, generated_module_path(&arena, module));
+    require(tb_file_append(path, (tb_bytes){(const uint8_t *)TEXT, sizeof TEXT - 1}, &error));
     tb_arena_free(&arena);
 }
 
@@ -182,13 +191,17 @@ static void plan(const generated *project) {
 
 int main(int argc, char **argv) {
     if (argc < 4) {
-        (void)fprintf(stderr, "Usage: plan_driver ROOT TESTS write|record|plan|edit N|undo N\n");
+        (void)fprintf(stderr,
+                      "Usage: plan_driver ROOT TESTS write|record|plan|edit N|add N|undo N\n");
         return EXIT_FAILURE;
     }
     generated project = generated_make(argv[1], (uint32_t)strtoul(argv[2], NULL, 10));
-    if (argc > 4) {
-        uint32_t function = (uint32_t)strtoul(argv[4], NULL, 10);
-        put_module(&project, function / FUNCTIONS_PER_MODULE % project.modules,
+    uint32_t function = argc > 4 ? (uint32_t)strtoul(argv[4], NULL, 10) : 0;
+    uint32_t module = function / FUNCTIONS_PER_MODULE % project.modules;
+    if (tb_text_equals(argv[3], "add")) {
+        add_function(&project, module);
+    } else if (argc > 4) {
+        put_module(&project, module,
                    tb_text_equals(argv[3], "edit") ? function % FUNCTIONS_PER_MODULE : TB_NONE);
     } else if (tb_text_equals(argv[3], "write")) {
         write_project(&project);

@@ -35,13 +35,16 @@ static void require(bool claim) {
 }
 
 /* As if the file had just been added to a project. */
-static void use_outline(tb_arena *arena, const tb_outline *outline, tb_language language) {
+static void use_outline(tb_arena *arena, const tb_outline *outline, tb_language language,
+                        tb_cache *kept) {
     const char *name = language == TB_LANGUAGE_JVM ? "a/B.class" : "a/b.py";
     tb_graph graph = {.arena = arena};
     tb_change change = {0};
     tb_impact impact;
     tb_graph_add_file(&graph, name, outline);
-    require((language == TB_LANGUAGE_JVM ? tb_link_jvm : tb_link_python)(&graph, NULL) == TB_OK);
+    graph.files.items[0].version = 1;
+    require((language == TB_LANGUAGE_JVM ? tb_link_jvm(&graph, NULL)
+                                         : tb_relink_python(&graph, arena, kept, NULL)) == TB_OK);
     require(tb_graph_finish(&graph, NULL) == TB_OK);
     tb_change_add_file(arena, &change, (tb_file_change){.name = name, .after = outline}, false);
     require(tb_impact_find(arena, &graph, &change, language, &impact, NULL) == TB_OK);
@@ -53,7 +56,7 @@ static void store_and_use(tb_arena *arena, const tb_outline *outline, tb_languag
     tb_outline_encode(outline, &writer);
     require(tb_outline_decode(arena, tb_writer_bytes(&writer), &stored, NULL) == TB_OK);
     require(tb_outline_meaning(&stored) == tb_outline_meaning(outline));
-    use_outline(arena, &stored, language);
+    use_outline(arena, &stored, language, &(tb_cache){0});
 }
 
 static void fuzz_python(tb_arena *arena, tb_bytes bytes) {
@@ -126,12 +129,28 @@ static void read_as_blob(tb_arena *arena, tb_bytes bytes) {
     (void)tb_store_end(store, TB_ERROR_USAGE, NULL);
 }
 
+/* The bytes take the place of the edges that were kept for a file. */
+static void read_as_edges(tb_arena *arena, tb_bytes bytes) {
+    static const char SOURCE[] = "import c\nclass A:\n 'Doc'\n x = []\n def f(s): s.g()\nB = A()";
+    tb_outline outline;
+    tb_cache kept = {0};
+    require(tb_scan_python(arena, (tb_bytes){(const uint8_t *)SOURCE, sizeof SOURCE - 1}, &outline,
+                           NULL) == TB_OK);
+    use_outline(arena, &outline, TB_LANGUAGE_PYTHON, &kept);
+    tb_writer record = {.arena = arena};
+    tb_write(&record, kept.records.items[0].bytes.data, sizeof(uint64_t));
+    tb_write(&record, bytes.data, bytes.size);
+    kept.records.items[0].bytes = tb_writer_bytes(&record);
+    use_outline(arena, &outline, TB_LANGUAGE_PYTHON, &kept);
+}
+
 static void fuzz_records(tb_arena *arena, tb_bytes bytes) {
     tb_outline outline;
     if (tb_outline_decode(arena, bytes, &outline, NULL) == TB_OK) {
-        use_outline(arena, &outline, TB_LANGUAGE_PYTHON);
-        use_outline(arena, &outline, TB_LANGUAGE_JVM);
+        use_outline(arena, &outline, TB_LANGUAGE_PYTHON, &(tb_cache){0});
+        use_outline(arena, &outline, TB_LANGUAGE_JVM, NULL);
     }
+    read_as_edges(arena, bytes);
     read_as_blob(arena, bytes);
     (void)tb_blob_unpack(arena, bytes, &(tb_bytes){0}, NULL);
     (void)tb_decisions_decode(arena, bytes, &(tb_decisions){0});

@@ -46,7 +46,7 @@ def draw_game(player, seed, length):
     return steps
 
 
-def _check_out(root, before, after):
+def check_out(root, before, after):
     for name in before.keys() - after.keys():
         (root / name).unlink()
     for name, text in after.items():
@@ -72,7 +72,7 @@ def play(player, steps, sound_modes):
         root = Path(folder)
         for number, step in enumerate(steps):
             before, files = files, player.programs.files_of(step.project)
-            _check_out(root, before, files)
+            check_out(root, before, files)
             player.build(root, step.project)
             run = player.run(step.mode, step.filter, step.kill_after)
             for name, (passed, checked) in run.results.items():

@@ -86,17 +86,7 @@ void tb_write_decimal(tb_writer *writer, double number, int decimals) {
     }
 }
 
-const uint8_t *tb_read(tb_reader *reader, size_t size) {
-    if (reader->failed || !reader->rest.data || size > reader->rest.size) {
-        reader->failed = true;
-        return NULL;
-    }
-    const uint8_t *bytes = reader->rest.data;
-    reader->rest = (tb_bytes){bytes + size, reader->rest.size - size};
-    return bytes;
-}
-
-uint64_t tb_read_varint(tb_reader *reader) {
+uint64_t tb_read_long_varint(tb_reader *reader) {
     uint64_t number = 0;
     for (unsigned shift = 0; shift < 64; shift += 7) {
         const uint8_t *byte = tb_read(reader, 1);
@@ -110,15 +100,6 @@ uint64_t tb_read_varint(tb_reader *reader) {
     }
     reader->failed = true;
     return 0;
-}
-
-uint32_t tb_read_below(tb_reader *reader, uint64_t bound) {
-    uint64_t number = tb_read_varint(reader);
-    if (number >= bound || number > UINT32_MAX) {
-        reader->failed = true;
-        return 0;
-    }
-    return (uint32_t)number;
 }
 
 uint32_t tb_read_count(tb_reader *reader) {

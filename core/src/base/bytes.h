@@ -44,10 +44,33 @@ typedef struct {
 } tb_reader;
 
 /* NULL if there are too few bytes. */
-const uint8_t *tb_read(tb_reader *reader, size_t size);
-uint64_t tb_read_varint(tb_reader *reader);
+static inline const uint8_t *tb_read(tb_reader *reader, size_t size) {
+    if (reader->failed || !reader->rest.data || size > reader->rest.size) {
+        reader->failed = true;
+        return NULL;
+    }
+    const uint8_t *bytes = reader->rest.data;
+    reader->rest = (tb_bytes){bytes + size, reader->rest.size - size};
+    return bytes;
+}
+
+uint64_t tb_read_long_varint(tb_reader *reader);
+
+static inline uint64_t tb_read_varint(tb_reader *reader) {
+    bool is_short = !reader->failed && reader->rest.size && reader->rest.data[0] < 0x80;
+    return is_short ? *tb_read(reader, 1) : tb_read_long_varint(reader);
+}
+
 /* A varint that must be less than `bound`. */
-uint32_t tb_read_below(tb_reader *reader, uint64_t bound);
+static inline uint32_t tb_read_below(tb_reader *reader, uint64_t bound) {
+    uint64_t number = tb_read_varint(reader);
+    if (number >= bound || number > UINT32_MAX) {
+        reader->failed = true;
+        return 0;
+    }
+    return (uint32_t)number;
+}
+
 /* A count of items that take a byte or more each, so that damaged data cannot ask for much. */
 uint32_t tb_read_count(tb_reader *reader);
 uint64_t tb_read_u64(tb_reader *reader);

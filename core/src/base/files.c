@@ -158,6 +158,19 @@ tb_status tb_file_write(const char *path, tb_bytes bytes, tb_error *error) {
     return put(path, "wbe", bytes, error);
 }
 
+tb_status tb_file_replace(const char *path, tb_bytes bytes, tb_error *error) {
+    tb_file_remove(path);
+    tb_status status = put(path, "wbxe", bytes, error);
+    if (status != TB_OK) {
+        tb_file_remove(path); /* the disk may be full */
+    }
+    return status;
+}
+
+void tb_file_remove(const char *path) {
+    (void)unlink(path);
+}
+
 tb_status tb_file_append(const char *path, tb_bytes bytes, tb_error *error) {
     return put(path, "abe", bytes, error);
 }

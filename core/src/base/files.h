@@ -37,6 +37,9 @@ uint64_t tb_file_hash_bytes(tb_bytes bytes);
 bool tb_file_starts(const char *path, const char *text);
 
 tb_status tb_file_write(const char *path, tb_bytes bytes, tb_error *error);
+/* Makes a new file in the place of whatever was there, so that no link is followed. */
+tb_status tb_file_replace(const char *path, tb_bytes bytes, tb_error *error);
+void tb_file_remove(const char *path);
 /* In one piece, so that several writers do not mix their bytes. */
 tb_status tb_file_append(const char *path, tb_bytes bytes, tb_error *error);
 tb_status tb_file_rename(const char *from, const char *to, tb_error *error);

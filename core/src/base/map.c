@@ -1,10 +1,10 @@
 #include "base/map.h"
 
-#include "base/hash.h"
+#include <string.h>
 
 static tb_map_slot *find_slot(const tb_map *map, uint64_t key) {
     size_t mask = map->capacity - 1;
-    size_t index = (size_t)((key * TB_GOLDEN_RATIO) >> 32) & mask;
+    size_t index = tb_map_home(map, key);
     while (map->slots[index].used && map->slots[index].key != key) {
         index = (index + 1) & mask;
     }
@@ -51,5 +51,28 @@ bool tb_map_put(tb_arena *arena, tb_map *map, uint64_t key, uint32_t value) {
     tb_map_slot *slot = find_slot(map, key);
     map->count += !slot->used;
     *slot = (tb_map_slot){.key = key, .value = value, .used = true};
+    return true;
+}
+
+static uint64_t key_at(const void *items, size_t item_size, size_t index) {
+    uint64_t key = 0;
+    memcpy(&key, (const char *)items + index * item_size, sizeof key);
+    return key;
+}
+
+bool tb_map_index(tb_arena *arena, tb_map *map, const void *items, size_t item_size, size_t first,
+                  size_t count) {
+    if (!tb_map_reserve(arena, map, map->count + count - first)) {
+        return false;
+    }
+    for (size_t i = first; i < count + TB_MAP_AHEAD; i++) {
+        if (i < count) {
+            tb_map_prefetch(map, key_at(items, item_size, i));
+        }
+        if (i >= first + TB_MAP_AHEAD) {
+            size_t index = i - TB_MAP_AHEAD;
+            (void)tb_map_put(arena, map, key_at(items, item_size, index), (uint32_t)index);
+        }
+    }
     return true;
 }

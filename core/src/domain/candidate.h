@@ -80,6 +80,7 @@ typedef struct {
     uint64_t key;
     const char *id;
     const char *file;
+    uint64_t file_key;   /* its hash */
     uint32_t graph_file; /* its file in the graph, or TB_NONE */
     bool is_listing;
     tb_summary summary;
@@ -109,6 +110,7 @@ static inline tb_candidate tb_candidate_make(uint64_t key, const char *id, const
         .key = key,
         .id = id,
         .file = file,
+        .file_key = tb_hash_text(0, file),
         .graph_file = TB_NONE,
         .exposure = {.unit_distance = TB_FAR, .file_distance = TB_FAR, .nearest = TB_NONE}};
 }

@@ -52,6 +52,7 @@ typedef struct {
     const char *path;
     const tb_outline *outline;
     uint32_t first_node; /* unit i is node first_node + i */
+    uint64_t version;    /* of the bytes that gave just this outline, or 0 */
 } tb_graph_file;
 
 typedef struct {

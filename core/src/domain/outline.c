@@ -111,6 +111,10 @@ void tb_outline_encode(const tb_outline *outline, tb_writer *writer) {
     tb_arena_free(&scratch);
 }
 
+enum {
+    FEW_TEXTS = 1024
+};
+
 typedef struct {
     tb_reader reader;
     const char **texts;
@@ -150,7 +154,9 @@ static void decode_unit(tb_arena *arena, decoder *state, uint32_t index, tb_unit
 tb_status tb_outline_decode(tb_arena *arena, tb_bytes bytes, tb_outline *outline, tb_error *error) {
     decoder state = {.reader = {.rest = bytes}};
     state.text_count = tb_read_count(&state.reader);
-    state.texts = TB_NEW(arena, const char *, state.text_count);
+    const char *few_texts[FEW_TEXTS]; /* so that most outlines leave no table in the arena */
+    state.texts =
+        state.text_count <= FEW_TEXTS ? few_texts : TB_NEW(arena, const char *, state.text_count);
     if (!state.texts) {
         return tb_fail_memory(error);
     }

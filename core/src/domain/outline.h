@@ -67,13 +67,13 @@ typedef struct {
     uint32_t owner;      /* an earlier unit; TB_NONE for unit 0 */
     uint32_t first_line; /* decorators included; 0 if unknown */
     uint32_t last_line;
+    uint32_t mention_count;
+    const tb_mention *mentions;
     /* All that the unit says, less comments, layout, line numbers, docstring and owned units. */
     uint64_t fingerprint;
     /* For a function, the part that is not its body: decorators, signature, annotations. For any
      * other unit, equal to the fingerprint. */
     uint64_t shape;
-    const tb_mention *mentions;
-    uint32_t mention_count;
 } tb_unit;
 
 static inline bool tb_unit_is_function(const tb_unit *unit) {

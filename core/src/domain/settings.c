@@ -80,7 +80,7 @@ static const tb_value_row SETTINGS[TB_SET_COUNT] = {
     [TB_SET_STORE] =
         TB_TEXT_ROW("store", ".tiebreak", "the store's folder, from the project's root"),
     [TB_SET_THREADS] = TB_COUNT_ROW(
-        "threads", "0", 64, "threads for scanning and learning; 0 for one on each processor"),
+        "threads", "0", 64, "threads for scanning, planning and learning; 0 for one per processor"),
     [TB_SET_STRICT] =
         TB_FLAG_ROW("strict", "fail, where a fault in tiebreak would cost a full run"),
     [TB_SET_DISABLE] = TB_FLAG_ROW("disable", "switch tiebreak off"),

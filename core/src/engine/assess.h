@@ -20,11 +20,8 @@ tb_view *tb_assess_view(const tb_session *session, const tb_entry *entry);
  * in use, and the recorded shared work. */
 tb_status tb_assess_graph(tb_session *session, tb_error *error);
 
-/* Replaces `nodes` by those of a stored trace. False if it is gone. */
-bool tb_assess_read_trace(tb_session *session, uint64_t hash, tb_index_list *nodes);
-
-/* The same for a trace that later steps will want again, or NULL. Lent until the next call. */
-const tb_index_list *tb_assess_trace(tb_session *session, uint64_t hash);
+/* exposures.c: finds what its view's change means for each candidate. */
+tb_status tb_assess_exposures(tb_session *session, tb_error *error);
 
 /* scoring.c: gives the affected candidates their features, and all of them a score and a reason. */
 tb_status tb_assess_scores(tb_session *session, tb_error *error);

@@ -3,8 +3,8 @@
 #include "base/clock.h"
 #include "engine/assess.h"
 #include "engine/replay.h"
+#include "engine/traces.h"
 #include "impact/companions.h"
-#include "store/ledger.h"
 
 /* The tests that will check new module-level code must be in files that load. This marks them on
  * copies, since the plan chooses again among the tests that the runner lists. */
@@ -26,8 +26,7 @@ static void find_checking_files(tb_session *session) {
     tb_select_import_checks(&scratch, &assessment->graph, &assessment->import_checks, tests, count);
     for (size_t i = 0; i < count; i++) {
         if (copies[i].reason == TB_REASON_IMPORT_CHECK) {
-            tb_map_put(&session->arena, &session->planning.chosen_files,
-                       tb_hash_text(0, copies[i].file), true);
+            tb_map_put(&session->arena, &session->planning.chosen_files, copies[i].file_key, true);
         }
     }
     session->arena.failed |= scratch.failed;
@@ -60,7 +59,7 @@ static bool needs_loading(tb_session *session, const char *file) {
     tb_key_list tests = {0};
     bool spared = listing && is_spared(session, listing);
     if (!listing || !(spared || may_be_left_out(session, listing)) ||
-        !tb_store_get_members(session->store, &session->arena, listing->entry->members, &tests)) {
+        !tb_traces_members(session, listing->entry->members, &tests)) {
         return true;
     }
     for (size_t i = 0; !spared && i < tests.count; i++) {

@@ -16,7 +16,7 @@ static const tb_test *listing_of(const tb_planner *planner, size_t place) {
 /* Equal for the tests of one class, and for the other tests of one file. */
 static uint64_t neighbourhood(const tb_planner *planner, size_t place) {
     const tb_test *listed = listing_of(planner, place);
-    uint64_t key = tb_hash_text(0, planner->session->planning.tests[place]->file);
+    uint64_t key = planner->session->planning.tests[place]->file_key;
     bool is_ordered = listed->ordered_groups && listed->ordered_groups <= listed->groups.count;
     for (size_t i = 0; is_ordered && i <= listed->groups.count - listed->ordered_groups; i++) {
         key = tb_hash_text(key, listed->groups.items[i]);

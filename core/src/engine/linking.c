@@ -1,11 +1,12 @@
 /* Building the session's graph. One graph serves all views: it has today's code and every unit that
  * any of them has lost, and a spare edge costs only time. */
+#include "base/threads.h"
 #include "domain/keys.h"
 #include "engine/assess.h"
+#include "engine/traces.h"
 #include "graph/link.h"
 #include "graph/python_use.h"
 #include "impact/diff.h"
-#include "store/traces.h"
 
 #include <string.h>
 
@@ -13,6 +14,7 @@ typedef struct {
     const char *name;
     const tb_outline *outline;
     uint32_t live_units; /* those after them are gone */
+    uint64_t version;
 } graph_file;
 
 typedef struct {
@@ -42,9 +44,10 @@ static void add_past(gathering *state, const tb_file_change *change) {
     const tb_outline *merged = tb_outline_with_past(
         arena, index == TB_NONE ? &nothing : state->files.items[index].outline, change->before);
     if (index == TB_NONE) {
-        add_file(state, (graph_file){change->name, merged, 0});
+        add_file(state, (graph_file){change->name, merged, 0, 0});
     } else if (merged) {
         state->files.items[index].outline = merged;
+        state->files.items[index].version = 0;
     }
 }
 
@@ -71,11 +74,13 @@ static void reserve_graph(const gathering *state, tb_arena *scratch, tb_graph *g
 static void add_files(tb_session *session, tb_arena *scratch) {
     tb_assessment *assessment = &session->assessment;
     gathering state = {.session = session};
+    tb_caches_give_outlines(session);
     for (size_t i = 0; i < session->sources.all.count; i++) {
         tb_source *source = &session->sources.all.items[i];
         if (source->input.kind == TB_INPUT_SOURCE && tb_session_outline(session, source)) {
-            add_file(&state, (graph_file){source->input.name, source->outline,
-                                          source->outline->unit_count});
+            add_file(&state,
+                     (graph_file){source->input.name, source->outline, source->outline->unit_count,
+                                  source->is_overtaken ? 0 : source->input.version});
         }
     }
     for (size_t index = 0; index < assessment->views.count; index++) {
@@ -91,42 +96,14 @@ static void add_files(tb_session *session, tb_arena *scratch) {
     for (size_t i = 0; i < state.files.count && !session->arena.failed; i++) {
         const graph_file *file = &state.files.items[i];
         size_t first_gone = assessment->graph.nodes.count + file->live_units;
-        tb_graph_add_file(&assessment->graph, file->name, file->outline);
+        uint32_t index = tb_graph_add_file(&assessment->graph, file->name, file->outline);
+        if (index != TB_NONE) {
+            assessment->graph.files.items[index].version = file->version;
+        }
         for (size_t node = first_gone; node < assessment->graph.nodes.count; node++) {
             assessment->graph.nodes.items[node].flags |= TB_NODE_GONE;
         }
     }
-}
-
-bool tb_assess_read_trace(tb_session *session, uint64_t hash, tb_index_list *nodes) {
-    const tb_assessment *assessment = &session->assessment;
-    nodes->count = 0;
-    if (!tb_store_get_trace(session->store, &session->arena, hash,
-                            assessment->node_of_unit_id.count, nodes)) {
-        nodes->count = 0;
-        return false;
-    }
-    for (size_t i = 0; i < nodes->count; i++) {
-        assessment->unit_id_was_read[nodes->items[i]] = true;
-        nodes->items[i] = assessment->node_of_unit_id.items[nodes->items[i]];
-    }
-    return true;
-}
-
-const tb_index_list *tb_assess_trace(tb_session *session, uint64_t hash) {
-    tb_assessment *assessment = &session->assessment;
-    uint32_t index = tb_map_get(&assessment->traces_by_hash, hash);
-    if (index != TB_NONE) {
-        return &assessment->traces.items[index];
-    }
-    tb_index_list trace = {0};
-    if (!tb_assess_read_trace(session, hash, &trace)) {
-        return NULL;
-    }
-    index = (uint32_t)assessment->traces.count;
-    bool kept = TB_PUSH(&session->arena, &assessment->traces, trace) &&
-                tb_map_put(&session->arena, &assessment->traces_by_hash, hash, index);
-    return kept ? &assessment->traces.items[index] : NULL;
 }
 
 /* A statement that loads a module depends on the names that it takes from there, which the linker
@@ -150,17 +127,17 @@ static void link_shared_work(tb_graph *graph, uint32_t holder, const tb_index_li
 static void add_recorded(tb_session *session) {
     tb_assessment *assessment = &session->assessment;
     tb_graph *graph = &assessment->graph;
-    tb_key_list keys = tb_store_unit_keys(session->store, &session->arena);
-    assessment->unit_id_was_read = TB_NEW(&session->arena, bool, keys.count);
+    tb_key_list keys = assessment->unit_keys;
+    tb_shared_entries shared = assessment->shared;
     (void)TB_RESERVE(&session->arena, &assessment->node_of_unit_id, keys.count);
     for (size_t id = 0; id < keys.count; id++) {
+        tb_map_prefetch(&graph->nodes_by_key, keys.items[(id + TB_MAP_AHEAD) % keys.count]);
         (void)TB_PUSH(&session->arena, &assessment->node_of_unit_id,
                       tb_graph_hub(graph, keys.items[id]));
     }
-    tb_shared_entries shared = tb_store_get_shared(session->store, &session->arena, session->suite);
     for (size_t i = 0; i < shared.count && !session->arena.failed; i++) {
         uint32_t holder = tb_graph_hub(graph, shared.items[i].holder);
-        const tb_index_list *trace = tb_assess_trace(session, shared.items[i].trace);
+        const tb_index_list *trace = tb_traces_get(session, shared.items[i].trace);
         if (trace && holder != TB_NONE) {
             link_shared_work(graph, holder, trace);
         } else {
@@ -185,6 +162,37 @@ static void note_use(tb_session *session, tb_arena *scratch) {
     session->arena.failed |= scratch->failed;
 }
 
+static void find_test_files(tb_session *session) {
+    tb_assessment *assessment = &session->assessment;
+    tb_map found = {0};
+    for (size_t i = 0; i < assessment->ledger.tests.count && !session->arena.failed; i++) {
+        const tb_candidate *test = &assessment->candidates[i];
+        if (!tb_map_has(&found, test->file_key)) {
+            const tb_source *source = tb_session_test_source(session, test->file);
+            tb_map_put(&session->arena, &found, test->file_key,
+                       source ? tb_graph_find_file(&assessment->graph, source->input.key)
+                              : TB_NONE);
+        }
+    }
+    assessment->test_files = found;
+}
+
+/* Only memory can fail a linker, and the arena tells that. */
+static void link_files(tb_session *session) {
+    tb_graph *graph = &session->assessment.graph;
+    if (session->settings.language == TB_LANGUAGE_JVM) {
+        (void)tb_link_jvm(graph, NULL);
+    } else {
+        (void)tb_relink_python(graph, &session->caches.arenas[TB_CACHE_LINKS],
+                               &session->caches.of[TB_CACHE_LINKS], NULL);
+    }
+}
+
+static void building_job(void *session, size_t job, unsigned worker) {
+    (void)worker;
+    (job == 0 ? link_files : tb_traces_load)(session);
+}
+
 tb_status tb_assess_graph(tb_session *session, tb_error *error) {
     tb_graph *graph = &session->assessment.graph;
     if (session->assessment.has_graph) {
@@ -194,13 +202,16 @@ tb_status tb_assess_graph(tb_session *session, tb_error *error) {
     graph->arena = &session->arena;
     tb_arena scratch = {0};
     add_files(session, &scratch);
+    if (!session->arena.failed) {
+        tb_parallel_for(2, session->threads, building_job, session);
+        session->arena.failed |= session->caches.arenas[TB_CACHE_TRACES].failed;
+        tb_caches_save(session, TB_CACHE_LINKS);
+        tb_caches_free(session, TB_CACHE_LINKS);
+    }
     tb_status status = tb_arena_status(&session->arena, error);
     if (status == TB_OK) {
-        status = session->settings.language == TB_LANGUAGE_JVM ? tb_link_jvm(graph, error)
-                                                               : tb_link_python(graph, error);
-    }
-    if (status == TB_OK) {
         add_recorded(session);
+        find_test_files(session);
         if (session->settings.language == TB_LANGUAGE_PYTHON && !session->arena.failed) {
             note_use(session, &scratch);
         }

@@ -127,6 +127,9 @@ tb_names tb_session_fresh_sources(const tb_session *session) {
 void tb_session_close(tb_session *session) {
     if (session) {
         tb_store_close(session->store);
+        for (tb_cache_kind kind = 0; kind < TB_CACHE_COUNT; kind++) {
+            tb_caches_free(session, kind);
+        }
         tb_arena_free(&session->arena);
         free(session);
     }

@@ -4,6 +4,7 @@
 #include "engine/assess.h"
 #include "engine/plan.h"
 #include "engine/proneness.h"
+#include "engine/traces.h"
 #include "rank/strategy.h"
 
 static const tb_candidate *selected_test(const tb_session *session, size_t index) {
@@ -23,23 +24,13 @@ static bool has_traces(const tb_session *session) {
     return false;
 }
 
-static void mark_test_file(tb_session *session, const char *file, tb_coverage_file *files) {
-    const tb_source *source = tb_session_test_source(session, file);
-    uint32_t index =
-        source ? tb_graph_find_file(&session->assessment.graph, source->input.key) : TB_NONE;
-    if (index != TB_NONE) {
-        files[index].is_test_code = true;
-    }
-}
-
 /* In Python only the runner knows: Flask.test_client is named like a test. */
 static void mark_test_code(tb_session *session, tb_coverage_file *files) {
     const tb_assessment *assessment = &session->assessment;
-    const char *previous = "";
-    for (size_t i = 0; i < assessment->ledger.tests.count; i++) {
-        if (!tb_text_equals(assessment->candidates[i].file, previous)) {
-            previous = assessment->candidates[i].file;
-            mark_test_file(session, previous, files);
+    for (size_t i = 0; i < assessment->test_files.capacity; i++) {
+        const tb_map_slot *slot = &assessment->test_files.slots[i];
+        if (slot->used && slot->value != TB_NONE) {
+            files[slot->value].is_test_code = true;
         }
     }
     bool is_python = session->settings.language == TB_LANGUAGE_PYTHON;
@@ -69,7 +60,7 @@ static tb_status read_traces(tb_session *session, tb_arena *arena, tb_coverage *
     tb_store_begin(session->store, false);
     for (size_t i = 0; i < coverage->count; i++) {
         uint64_t hash = trace_of(selected_test(session, i));
-        const tb_index_list *trace = hash ? tb_assess_trace(session, hash) : NULL;
+        const tb_index_list *trace = tb_traces_get(session, hash);
         if (trace) {
             tb_coverage_add(arena, coverage, i, trace);
         }

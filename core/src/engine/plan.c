@@ -13,16 +13,20 @@
 
 #include <string.h>
 
-/* The plan works on copies, so that a later plan starts from the assessment again. */
-static void add_test(tb_session *session, tb_candidate test) {
+static void add_test(tb_session *session, tb_candidate *test) {
     tb_planning *planning = &session->planning;
+    if (!tb_map_has(&planning->by_key, test->key)) {
+        tb_map_put(&session->arena, &planning->by_key, test->key, (uint32_t)planning->count);
+    }
+    planning->tests[planning->count++] = test;
+}
+
+/* The plan works on copies, so that a later plan starts from the assessment again. */
+static void add_copy(tb_session *session, tb_candidate *test) {
     tb_candidate *copy = TB_NEW(&session->arena, tb_candidate, 1);
     if (copy) {
-        *copy = test;
-        if (!tb_map_has(&planning->by_key, test.key)) {
-            tb_map_put(&session->arena, &planning->by_key, test.key, (uint32_t)planning->count);
-        }
-        planning->tests[planning->count++] = copy;
+        *copy = *test;
+        add_test(session, copy);
     }
 }
 
@@ -44,7 +48,7 @@ static void add_listed(tb_session *session, const tb_test *listed) {
         tb_selection selection = tb_assess_selection(session);
         test.reason = tb_select(&test, &selection);
     }
-    add_test(session, test);
+    add_copy(session, &test);
 }
 
 static int compare_ids(const void *left, const void *right) {
@@ -56,8 +60,7 @@ static void add_known(tb_session *session) {
     TB_LIST(tb_candidate) known = {0};
     for (size_t i = 0; i < assessment->ledger.tests.count; i++) {
         const tb_candidate *test = &assessment->candidates[i];
-        bool is_unloaded =
-            tb_map_get(&session->planning.chosen_files, tb_hash_text(0, test->file)) == false;
+        bool is_unloaded = tb_map_get(&session->planning.chosen_files, test->file_key) == false;
         /* Imported history names tests that may be long gone. */
         bool exists =
             test->entry ? !test->deleted : tb_session_test_source(session, test->file) != NULL;
@@ -67,7 +70,25 @@ static void add_known(tb_session *session) {
     }
     tb_sort(known.items, known.count, sizeof *known.items, compare_ids);
     for (size_t i = 0; i < known.count; i++) {
-        add_test(session, known.items[i]);
+        add_test(session, &known.items[i]);
+    }
+}
+
+/* Only sharding and replaying give these another reason, so otherwise they need no copies. */
+static void add_unloaded(tb_session *session) {
+    const tb_planning *planning = &session->planning;
+    tb_candidate *candidates = session->assessment.candidates;
+    const uint32_t *places = planning->unloaded.items;
+    bool may_change = session->replay || session->settings.of[TB_SET_SHARD].parts > 1;
+    for (size_t i = 0; i < planning->unloaded.count; i++) {
+        if (i + TB_MAP_AHEAD < planning->unloaded.count) {
+            __builtin_prefetch(&candidates[places[i + TB_MAP_AHEAD]]);
+            tb_map_prefetch(&planning->by_key, candidates[places[i + TB_MAP_AHEAD / 2]].key);
+        }
+        tb_candidate *test = &candidates[places[i]];
+        if (!tb_map_has(&planning->by_key, test->key)) {
+            (may_change ? add_copy : add_test)(session, test);
+        }
     }
 }
 
@@ -80,7 +101,9 @@ static tb_status gather_tests(tb_planner *state, size_t listed_count, tb_error *
     planning->tests = TB_NEW(&session->arena, tb_candidate *, bound);
     planning->in_select_mode = TB_NEW(&session->arena, tb_reason, bound);
     planning->order = TB_NEW(&session->arena, uint32_t, bound);
-    if (!planning->tests || !planning->in_select_mode || !planning->order) {
+    if (!planning->tests || !planning->in_select_mode || !planning->order ||
+        !tb_map_reserve(&session->arena, &planning->by_key,
+                        listed_count + planning->unloaded.count)) {
         return tb_fail_memory(error);
     }
     for (size_t i = 0; i < listed_count; i++) {
@@ -90,12 +113,7 @@ static tb_status gather_tests(tb_planner *state, size_t listed_count, tb_error *
         add_known(session);
     }
     state->runnable_count = planning->count;
-    for (size_t i = 0; i < planning->unloaded.count; i++) {
-        const tb_candidate *test = &session->assessment.candidates[planning->unloaded.items[i]];
-        if (!tb_map_has(&planning->by_key, test->key)) {
-            add_test(session, *test);
-        }
-    }
+    add_unloaded(session);
     return tb_arena_status(&session->arena, error);
 }
 
@@ -106,7 +124,8 @@ bool tb_plan_owns_file(const tb_session *session, const char *file) {
 
 /* This comes first, so that no shard counts on another's tests, which another store decides. */
 static void leave_to_other_shards(const tb_session *session) {
-    for (size_t i = 0; i < session->planning.count; i++) {
+    bool has_others = session->settings.of[TB_SET_SHARD].parts > 1;
+    for (size_t i = 0; has_others && i < session->planning.count; i++) {
         tb_candidate *test = session->planning.tests[i];
         /* Surefire runs a class that -Dtest names, whatever the plan. */
         bool is_forced = test->asked && session->settings.language == TB_LANGUAGE_JVM;

@@ -3,6 +3,7 @@
 #include "engine/churn.h"
 #include "engine/model.h"
 #include "engine/proneness.h"
+#include "engine/traces.h"
 #include "features/features.h"
 #include "features/involvement.h"
 #include "features/nearness.h"
@@ -80,7 +81,7 @@ static void read_traces(tb_session *session, tb_arena *scratch, const tb_change 
         tb_surroundings_find(scratch, &session->assessment.graph, change);
     for (size_t i = 0; around && i < count; i++) {
         uint64_t hash = tests[i]->entry->trace;
-        const tb_index_list *trace = hash ? tb_assess_trace(session, hash) : NULL;
+        const tb_index_list *trace = tb_traces_get(session, hash);
         if (trace) {
             tests[i]->nearness.trace_size = (uint32_t)trace->count;
             tests[i]->involvement = tb_involvement_of(around, tests[i], trace);

@@ -79,6 +79,7 @@ const tb_outline *tb_session_outline(tb_session *session, tb_source *source) {
     session->arena.failed |= tb_source_read(&session->arena, NULL, &again, NULL) != TB_OK;
     source->outline = again.outline;
     source->scanned = again.input.version == source->input.version;
+    source->is_overtaken = !source->scanned;
     return source->outline;
 }
 

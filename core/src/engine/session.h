@@ -5,6 +5,7 @@
 #include "domain/candidate.h"
 #include "domain/change.h"
 #include "domain/graph.h"
+#include "engine/caches.h"
 #include "engine/learned.h"
 #include "engine/sources.h"
 #include "git/history.h"
@@ -32,7 +33,7 @@ typedef struct {
     bool done;
     tb_ledger ledger;
     tb_candidate *candidates; /* one for each of the ledger's tests */
-    tb_map test_files;        /* by the hash of their names */
+    tb_map test_files;        /* by file_key: its file in the graph, or TB_NONE */
     TB_LIST(tb_view) views;
     uint32_t *view_of_baseline;
     const tb_view *nearest; /* the least changed view that has tests, or NULL */
@@ -43,10 +44,11 @@ typedef struct {
 
     bool has_graph;
     tb_graph graph;
+    tb_key_list unit_keys; /* these three are by unit id */
     tb_index_list node_of_unit_id;
-    bool *unit_id_was_read; /* in some trace */
-    tb_map traces_by_hash;
-    TB_LIST(tb_index_list) traces;
+    bool *unit_id_is_traced; /* by shared work, or by a test in a view that has a change */
+    tb_shared_entries shared;
+    tb_index_list lent_trace;
 
     tb_history history;
     tb_learned learned;
@@ -135,6 +137,7 @@ struct tb_session {
 
     struct tb_proneness *proneness; /* NULL until it is loaded */
 
+    tb_caches caches;
     tb_assessment assessment;
     tb_planning planning;
     tb_recording recording;

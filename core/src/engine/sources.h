@@ -15,6 +15,7 @@ typedef struct {
     tb_file_info info;
     const tb_outline *outline; /* NULL until it is scanned or loaded */
     bool scanned;              /* in this session, so the store may lack the outline */
+    bool is_overtaken;         /* the outline is that of a later version than the input's */
     bool unreadable;
 } tb_source;
 

@@ -2,30 +2,33 @@
 
 #include "domain/keys.h"
 
-static uint32_t add_node(tb_graph *graph, tb_node node) {
-    uint32_t index = (uint32_t)graph->nodes.count;
-    bool added = TB_PUSH(graph->arena, &graph->nodes, node) &&
-                 tb_map_put(graph->arena, &graph->nodes_by_key, node.key, index);
-    return added ? index : TB_NONE;
-}
-
 uint32_t tb_graph_add_file(tb_graph *graph, const char *path, const tb_outline *outline) {
     uint32_t index = (uint32_t)graph->files.count;
-    tb_graph_file file = {path, outline, (uint32_t)graph->nodes.count};
+    tb_graph_file file = {path, outline, (uint32_t)graph->nodes.count, 0};
     uint64_t file_key = tb_key_file(path);
     for (uint32_t i = 0; i < outline->unit_count; i++) {
         const tb_unit *unit = &outline->units[i];
         tb_node node = {.key = tb_key_unit(file_key, unit->name), .unit = unit, .file = index};
-        if (add_node(graph, node) == TB_NONE) {
+        tb_map_prefetch(&graph->nodes_by_key, node.key);
+        if (!TB_PUSH(graph->arena, &graph->nodes, node)) {
             return TB_NONE;
         }
     }
-    return TB_PUSH(graph->arena, &graph->files, file) ? index : TB_NONE;
+    bool added = tb_map_index(graph->arena, &graph->nodes_by_key, graph->nodes.items,
+                              sizeof(tb_node), file.first_node, graph->nodes.count) &&
+                 TB_PUSH(graph->arena, &graph->files, file);
+    return added ? index : TB_NONE;
 }
 
 uint32_t tb_graph_hub(tb_graph *graph, uint64_t key) {
     uint32_t node = tb_graph_find(graph, key);
-    return node != TB_NONE ? node : add_node(graph, (tb_node){.key = key, .file = TB_NONE});
+    if (node != TB_NONE) {
+        return node;
+    }
+    node = (uint32_t)graph->nodes.count;
+    bool added = TB_PUSH(graph->arena, &graph->nodes, (tb_node){.key = key, .file = TB_NONE}) &&
+                 tb_map_put(graph->arena, &graph->nodes_by_key, key, node);
+    return added ? node : TB_NONE;
 }
 
 static void add_edge(tb_arena *arena, tb_edge_list *edges, tb_edge edge) {

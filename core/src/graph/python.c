@@ -61,6 +61,7 @@ static void link_mention(py_linker *linker, uint32_t user, const tb_mention *men
 
 static void link_file(py_linker *linker, uint32_t index) {
     const tb_graph_file *file = &linker->graph->files.items[index];
+    linker->edges.size = 0;
     tb_py_link_surroundings(linker, index);
     for (uint32_t i = 0; i < file->outline->unit_count; i++) {
         const tb_unit *unit = &file->outline->units[i];
@@ -69,6 +70,10 @@ static void link_file(py_linker *linker, uint32_t index) {
         }
     }
     tb_py_link_unused_imports(linker, index);
+    if (!linker->arena->failed) {
+        tb_py_add_edges(linker, tb_writer_bytes(&linker->edges));
+        tb_py_keep(linker, index, tb_writer_bytes(&linker->edges));
+    }
 }
 
 static void link_all(py_linker *linker) {
@@ -79,30 +84,48 @@ static void link_all(py_linker *linker) {
     tb_py_index_units(linker);
     tb_py_spread_stars(linker);
     tb_py_relate_classes(linker);
+    if (linker->arena->failed) {
+        return;
+    }
+    tb_py_add_edges(linker, tb_writer_bytes(&linker->edges));
+    /* Which of those a file repeated would depend on the files that were linked before it. */
+    memset(linker->recent_edges, 0, sizeof linker->recent_edges);
+    tb_py_check_kept(linker);
+    if (linker->kept->records.count == 0) {
+        (void)TB_RESERVE(linker->arena, &linker->remembered, linker->unit_count);
+        tb_map_reserve(linker->arena, &linker->remembered_by_key, linker->unit_count);
+    }
     for (uint32_t i = 0; i < linker->graph->files.count && !linker->arena->failed; i++) {
-        link_file(linker, i);
+        if (!tb_py_add_kept(linker, i)) {
+            link_file(linker, i);
+        }
     }
 }
 
-tb_status tb_link_python(tb_graph *graph, tb_error *error) {
+tb_status tb_relink_python(tb_graph *graph, tb_arena *arena, tb_cache *kept, tb_error *error) {
     tb_arena scratch = {0};
     py_linker *linker = graph->arena->failed ? NULL : TB_NEW(&scratch, py_linker, 1);
     if (linker) {
         linker->graph = graph;
-        linker->arena = &scratch;
+        linker->arena = linker->edges.arena = &scratch;
+        linker->kept = kept;
+        linker->kept_arena = arena;
         linker->unit_count = (uint32_t)graph->nodes.count;
         linker->files = TB_NEW(&scratch, py_file, graph->files.count);
         linker->classes = TB_NEW(&scratch, py_class *, linker->unit_count);
         linker->used_at_home = TB_NEW(&scratch, bool, linker->unit_count);
+        (void)TB_RESERVE(&scratch, &linker->modules, graph->files.count * 5 / 4);
         (void)TB_RESERVE(&scratch, &linker->entries, 2 * graph->nodes.count);
-        (void)TB_RESERVE(&scratch, &linker->remembered, graph->nodes.count);
         tb_map_reserve(&scratch, &linker->first_entries, graph->nodes.count * 3 / 2);
-        tb_map_reserve(&scratch, &linker->remembered_by_key, graph->nodes.count);
     }
     if (linker && !scratch.failed) {
         link_all(linker);
     }
-    graph->arena->failed |= scratch.failed;
+    graph->arena->failed |= scratch.failed || arena->failed;
     tb_arena_free(&scratch);
     return tb_arena_status(graph->arena, error);
+}
+
+tb_status tb_link_python(tb_graph *graph, tb_error *error) {
+    return tb_relink_python(graph, graph->arena, &(tb_cache){0}, error);
 }

@@ -35,15 +35,18 @@ static bool answers_by_name(const tb_unit *unit) {
            (unit->kind != TB_UNIT_VALUE || !tb_is_lower(unit->symbol[0]));
 }
 
-static void index_unit(py_linker *linker, uint32_t node) {
+static uint64_t key_in_scope(const py_linker *linker, uint32_t node, uint64_t name) {
+    return py_unit(linker, node)->owner == 0
+               ? py_key(PY_KEY_GLOBAL, linker->files[py_file_of(linker, node)].module, name)
+               : py_key(PY_KEY_MEMBER, tb_graph_owner(linker->graph, node), name);
+}
+
+static void index_unit(py_linker *linker, uint32_t node, uint64_t name) {
     const tb_unit *unit = py_unit(linker, node);
-    uint64_t name = py_name(unit->symbol);
     if (unit->owner == 0) {
-        enter_binding(linker,
-                      py_key(PY_KEY_GLOBAL, linker->files[py_file_of(linker, node)].module, name),
-                      node);
+        enter_binding(linker, key_in_scope(linker, node, name), node);
     } else {
-        tb_py_enter(linker, py_key(PY_KEY_MEMBER, tb_graph_owner(linker->graph, node), name), node);
+        tb_py_enter(linker, key_in_scope(linker, node, name), node);
     }
     if (answers_by_name(unit)) {
         tb_py_enter(linker, py_key(PY_KEY_ANSWER, 0, name), node);
@@ -70,13 +73,28 @@ static void index_export(py_linker *linker, uint32_t node) {
     }
 }
 
+/* Gives the hash of the unit's symbol. */
+static uint64_t prefetch_unit(const py_linker *linker, uint32_t node) {
+    uint64_t name = py_name(py_unit(linker, node)->symbol);
+    tb_map_prefetch(&linker->first_entries, key_in_scope(linker, node, name));
+    tb_map_prefetch(&linker->first_entries, py_key(PY_KEY_ANSWER, 0, name));
+    return name;
+}
+
 void tb_py_index_units(py_linker *linker) {
-    for (uint32_t node = 0; node < linker->unit_count; node++) {
+    uint64_t names[TB_MAP_AHEAD] = {0};
+    for (uint32_t node = 0, ahead = 0; node < linker->unit_count; node++) {
+        for (; ahead < linker->unit_count && ahead < node + TB_MAP_AHEAD; ahead++) {
+            names[ahead % TB_MAP_AHEAD] = prefetch_unit(linker, ahead);
+        }
         const tb_unit *unit = py_unit(linker, node);
-        if (unit && unit->symbol[0] && unit->symbol[0] != '*') {
-            index_unit(linker, node);
-        } else if (unit && (unit->flags & TB_PY_UNIT_EXPORT)) {
+        if (unit->symbol[0] && unit->symbol[0] != '*') {
+            index_unit(linker, node, names[node % TB_MAP_AHEAD]);
+        } else if (unit->flags & TB_PY_UNIT_EXPORT) {
             index_export(linker, node);
+        }
+        if (unit->symbol[0] == '*') {
+            (void)TB_PUSH(linker->arena, &linker->stars, node);
         }
     }
 }

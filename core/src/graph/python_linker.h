@@ -1,10 +1,13 @@
 /* The state of the Python linker, and what its parts offer each other.
  *
  * Names are handled as hashes. Whatever a name may stand for is a list of meanings, since several
- * files can answer to one import and several units to one name. */
+ * files can answer to one import and several units to one name.
+ *
+ * Whatever is read of one file while another is linked must be hashed in python_kept.c. */
 #ifndef TB_GRAPH_PYTHON_LINKER_H
 #define TB_GRAPH_PYTHON_LINKER_H
 
+#include "base/cache.h"
 #include "base/hash.h"
 #include "domain/python.h"
 #include "graph/graph.h"
@@ -27,6 +30,7 @@ typedef struct {
     uint32_t module;
     uint32_t folder; /* the module in which relative imports start */
     bool is_test;
+    uint64_t interface;
 } py_file;
 
 typedef struct {
@@ -85,7 +89,8 @@ typedef struct {
     uint32_t unit_count;
     py_file *files;
     TB_LIST(py_module) modules;
-    py_class **classes; /* by node; NULL for other units */
+    tb_index_list stars; /* the nodes of star imports */
+    py_class **classes;  /* by node; NULL for other units */
     uint32_t class_visit;
     bool *used_at_home; /* by node: its own file mentions it */
     /* One table from keys to lists of indexes. */
@@ -95,6 +100,12 @@ typedef struct {
     tb_map remembered_by_key;
     TB_LIST(py_meanings) remembered;
     py_meanings steps[2]; /* reused by every walk along a chain */
+    /* Hubs are numbered after the units, and join the graph with the first edge to them. */
+    tb_key_list hub_keys;
+    tb_map hubs_by_key;
+    tb_writer edges; /* those that have yet to be added to the graph */
+    tb_cache *kept;
+    tb_arena *kept_arena;
     /* Most repeated edges follow each other closely, and are dropped by these. */
     tb_edge recent_edges[PY_RECENT_EDGES];
     tb_edge recent_file_edges[PY_RECENT_EDGES];
@@ -161,11 +172,23 @@ static inline void py_add_meaning(py_linker *linker, py_meanings *meanings, py_m
 void tb_py_enter(py_linker *linker, uint64_t key, uint32_t value);
 const py_meanings *tb_py_recall(const py_linker *linker, uint64_t key);
 void tb_py_remember(py_linker *linker, uint64_t key, py_meanings meanings);
+
+/* python_edges.c */
 void tb_py_link(py_linker *linker, uint32_t user, uint32_t used, uint32_t flags);
 /* Links a file to the files of a module. */
 void tb_py_link_module(py_linker *linker, uint32_t file, uint32_t module, uint32_t flags);
+uint32_t tb_py_hub(py_linker *linker, uint64_t key);
 /* The hub that all units of this name answer to, or TB_NONE if there are none. */
 uint32_t tb_py_name_hub(py_linker *linker, uint64_t name);
+/* Adds to the graph what `edges` has held, in this session or an earlier one. */
+void tb_py_add_edges(py_linker *linker, tb_bytes edges);
+
+/* python_kept.c */
+/* Empties the cache, unless its edges hold for these files. */
+void tb_py_check_kept(py_linker *linker);
+/* Adds a file's kept edges to the graph. False if there are none. */
+bool tb_py_add_kept(py_linker *linker, uint32_t file);
+void tb_py_keep(py_linker *linker, uint32_t file, tb_bytes edges);
 
 /* python_modules.c */
 void tb_py_index_modules(py_linker *linker);
@@ -187,6 +210,8 @@ py_meanings tb_py_find_global(py_linker *linker, uint32_t module, uint64_t name)
 
 /* python_stars.c */
 void tb_py_spread_stars(py_linker *linker);
+/* Whether the unit makes or alters `__all__`. */
+bool tb_py_writes_list(const tb_unit *unit);
 
 /* python_classes.c */
 void tb_py_relate_classes(py_linker *linker);

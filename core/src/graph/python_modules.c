@@ -45,7 +45,7 @@ static void place_file(py_linker *linker, uint32_t index) {
     uint32_t module = is_init ? folder : make_child(linker, folder, rest, strcspn(rest, "."));
     linker->modules.items[module].is_package |= is_init;
     (void)TB_PUSH(linker->arena, &linker->modules.items[module].files, index);
-    linker->files[index] = (py_file){module, folder, holds_tests(file->outline, rest)};
+    linker->files[index] = (py_file){module, folder, holds_tests(file->outline, rest), 0};
 }
 
 /* A package whose `__init__` was deleted is still in the graph, and must not hide its files. */
@@ -103,7 +103,7 @@ const char *tb_py_find_top(py_linker *linker, uint32_t file, const char *path,
     }
     const char *top = may_be_installed ? tb_arena_copy(linker->arena, path, size) : NULL;
     if (top) {
-        uint32_t hub = tb_graph_hub(linker->graph, tb_key_input(TB_PREFIX_PACKAGE, top));
+        uint32_t hub = tb_py_hub(linker, tb_key_input(TB_PREFIX_PACKAGE, top));
         py_add_meaning(linker, found, PY_MEANS_PACKAGE, hub);
     }
     return path + size + (path[size] == '.');

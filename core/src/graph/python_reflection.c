@@ -13,7 +13,7 @@ void tb_py_reflect_module(py_linker *linker, uint32_t user, uint32_t module, uin
         for (size_t i = 0; i < current->files.count; i++) {
             uint64_t file_key =
                 linker->graph->nodes.items[py_file_node(linker, current->files.items[i])].key;
-            tb_py_link(linker, user, tb_graph_hub(linker->graph, tb_key_anything_in(file_key)),
+            tb_py_link(linker, user, tb_py_hub(linker, tb_key_anything_in(file_key)),
                        flags | TB_EDGE_REFLECT);
         }
         for (size_t i = 0; i < current->star_sources.count; i++) {

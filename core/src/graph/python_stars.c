@@ -84,7 +84,7 @@ static void spread_foreign_stars(py_linker *linker) {
     }
 }
 
-static bool writes_list(const tb_unit *unit) {
+bool tb_py_writes_list(const tb_unit *unit) {
     bool found = tb_text_equals(unit->symbol, "__all__");
     for (uint32_t i = 0; i < unit->mention_count && !found; i++) {
         found = (unit->mentions[i].flags & TB_MENTION_WRITE) &&
@@ -130,12 +130,11 @@ static void pass_on(py_linker *linker, binding bound, export_rule rule, binding_
 static void seed(py_linker *linker, export_rule *rules, binding_list *queue) {
     for (uint32_t node = 0; node < linker->unit_count; node++) {
         const tb_unit *unit = py_unit(linker, node);
-        if (!unit || unit->owner != 0 ||
-            !linker->modules.items[module_of(linker, node)].star_users.count) {
+        if (!linker->modules.items[module_of(linker, node)].star_users.count || unit->owner != 0) {
             continue;
         }
         uint32_t module = module_of(linker, node);
-        if (writes_list(unit)) {
+        if (tb_py_writes_list(unit)) {
             read_list(linker, node, &rules[module]);
         } else if (unit->symbol[0] && unit->symbol[0] != '*' && unit->kind != TB_UNIT_DOC) {
             (void)TB_PUSH(linker->arena, queue,
@@ -152,9 +151,10 @@ static void seed(py_linker *linker, export_rule *rules, binding_list *queue) {
 }
 
 void tb_py_spread_stars(py_linker *linker) {
-    for (uint32_t node = 0; node < linker->unit_count; node++) {
+    for (size_t star = 0; star < linker->stars.count; star++) {
+        uint32_t node = linker->stars.items[star];
         const tb_unit *unit = py_unit(linker, node);
-        for (uint32_t i = 0; unit && unit->symbol[0] == '*' && i < unit->mention_count; i++) {
+        for (uint32_t i = 0; i < unit->mention_count; i++) {
             if (unit->mentions[i].flags & TB_PY_MENTION_BINDS) {
                 note_star(linker, node, &unit->mentions[i]);
             }

@@ -67,7 +67,7 @@ static void guess(walk *state, attribute taken) {
         return;
     }
     if (taken.is_doc && !(state->mention_flags & TB_MENTION_WRITE)) {
-        tb_py_link(linker, state->user, tb_graph_hub(linker->graph, TB_KEY_DOCSTRINGS),
+        tb_py_link(linker, state->user, tb_py_hub(linker, TB_KEY_DOCSTRINGS),
                    state->read_flags & TB_EDGE_PAST);
     } else if (taken.is_subclasses) {
         tb_py_reflect_subclasses(linker, state->user, TB_NONE, state->read_flags);

@@ -63,7 +63,6 @@ static void get_tests(tb_store *store, tb_arena *arena, const char *suite, tb_le
     size_t count = tb_sql_single(store, "SELECT count(*) FROM test WHERE suite = ?",
                                  TB_VALUES(TB_TEXT(suite)));
     (void)TB_RESERVE(arena, &ledger->tests, count);
-    tb_map_reserve(arena, &ledger->tests_by_key, count);
     sqlite3_stmt *rows = tb_sql_query(
         store,
         "SELECT " TEST_COLUMNS ", recorded FROM test NOT INDEXED WHERE suite = ? ORDER BY key",
@@ -74,10 +73,10 @@ static void get_tests(tb_store *store, tb_arena *arena, const char *suite, tb_le
         if (!test.is_listing && !arena->failed) {
             check_id(store, test.key, suite, test.id);
         }
-        if (TB_PUSH(arena, &ledger->tests, test)) {
-            tb_map_put(arena, &ledger->tests_by_key, test.key, (uint32_t)ledger->tests.count - 1);
-        }
+        (void)TB_PUSH(arena, &ledger->tests, test);
     }
+    tb_map_index(arena, &ledger->tests_by_key, ledger->tests.items, sizeof(tb_ledger_test), 0,
+                 ledger->tests.count);
 }
 
 tb_known_tests tb_store_get_tests(tb_store *store, tb_arena *arena) {
@@ -138,8 +137,11 @@ void tb_store_get_ledger(tb_store *store, tb_arena *arena, const char *suite, ui
                                       "SELECT test, baseline, outcome, sequence, trace, traced, "
                                       "members, standing FROM entry WHERE context = ?",
                                       TB_VALUES(TB_NUMBER(context)));
-    while (tb_sql_next(store, rows)) {
-        uint32_t test = tb_map_get(&ledger->tests_by_key, tb_sql_number(rows, 0));
+    for (uint32_t test = 0; tb_sql_next(store, rows);) {
+        /* Entries come in the order of their tests, so the next test is mostly the one. */
+        uint64_t key = tb_sql_number(rows, 0);
+        bool is_next = ++test < ledger->tests.count && ledger->tests.items[test].key == key;
+        test = is_next ? test : tb_map_get(&ledger->tests_by_key, key);
         uint64_t outcome = tb_sql_number(rows, 2);
         tb_entry entry = {
             .baseline = tb_map_get(&baselines, tb_sql_number(rows, 1)),
@@ -270,14 +272,18 @@ uint64_t tb_store_put_members(tb_store *store, const tb_key_list *tests) {
     return hash;
 }
 
-bool tb_store_get_members(tb_store *store, tb_arena *arena, uint64_t hash, tb_key_list *tests) {
-    tb_reader reader = {0};
-    bool found = tb_blob_get(store, arena, hash, &reader.rest);
-    while (found && reader.rest.size >= sizeof(uint64_t)) {
+bool tb_members_decode(tb_arena *arena, tb_bytes bytes, tb_key_list *tests) {
+    tb_reader reader = {.rest = bytes};
+    while (reader.rest.size >= sizeof(uint64_t)) {
         (void)TB_PUSH(arena, tests, tb_read_u64(&reader));
     }
+    return bytes.data && !arena->failed;
+}
+
+bool tb_store_get_members(tb_store *store, tb_arena *arena, uint64_t hash, tb_key_list *tests) {
+    bool found = tb_members_decode(arena, tb_store_blob(store, arena, hash), tests);
     tb_sql_check_arena(store, arena);
-    return found && store->status == TB_OK;
+    return found;
 }
 
 void tb_store_drop_unlisted(tb_store *store, const char *suite, const char *file) {

@@ -70,6 +70,8 @@ void tb_store_move_entry(tb_store *store, uint64_t context, uint64_t test, int64
 uint64_t tb_members_hash(const tb_key_list *tests);
 uint64_t tb_store_put_members(tb_store *store, const tb_key_list *tests);
 bool tb_store_get_members(tb_store *store, tb_arena *arena, uint64_t hash, tb_key_list *tests);
+/* The same from the blob's bytes. */
+bool tb_members_decode(tb_arena *arena, tb_bytes bytes, tb_key_list *tests);
 
 /* Forgets the tests of a file that none of its listings has any more. */
 void tb_store_drop_unlisted(tb_store *store, const char *suite, const char *file);

@@ -206,6 +206,11 @@ tb_status tb_store_end(tb_store *store, tb_status status, tb_error *error) {
                                   : tb_fail(error, store->status, "%s", store->error.message);
 }
 
+tb_bytes tb_store_blob(tb_store *store, tb_arena *arena, uint64_t hash) {
+    tb_bytes bytes;
+    return tb_blob_get(store, arena, hash, &bytes) ? bytes : (tb_bytes){0};
+}
+
 tb_bytes tb_store_note(tb_store *store, tb_arena *arena, const char *suite, const char *name) {
     sqlite3_stmt *rows = tb_sql_query(store, "SELECT data FROM note WHERE suite = ? AND name = ?",
                                       TB_VALUES(TB_TEXT(suite), TB_TEXT(name)));

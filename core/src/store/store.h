@@ -39,6 +39,9 @@ void tb_store_begin(tb_store *store, bool for_writing);
 /* Commits if `status` is TB_OK and nothing failed. Returns the first failure, or TB_OK. */
 tb_status tb_store_end(tb_store *store, tb_status status, tb_error *error);
 
+/* A blob's bytes, unpacked. Their data is NULL if there is none with this hash. */
+tb_bytes tb_store_blob(tb_store *store, tb_arena *arena, uint64_t hash);
+
 /* Notes hold what can be made again: caches, models, the last decision. One that is absent or
  * unreadable is empty. A merge keeps the latest, except of this one, which is a set of versions. */
 #define TB_NOTE_BROKEN "broken"

@@ -53,7 +53,7 @@ SETTINGS = {
     "ignore": (LIST, "globs of files, packages and variables that never count"),
     "context": (LIST, "environment variables under which a pass was earned"),
     "store": (PATH, "the store's folder, from the project's root"),
-    "threads": ("COUNT", "threads for scanning and learning; 0 for one on each processor"),
+    "threads": ("COUNT", "threads for scanning, planning and learning; 0 for one per processor"),
     "strict": (FLAG, "fail, where a fault in tiebreak would cost a full run"),
     "disable": (FLAG, "switch tiebreak off"),
 }

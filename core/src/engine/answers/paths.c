@@ -1,6 +1,7 @@
 #include "engine/answers/paths.h"
 
 #include "engine/assess.h"
+#include "engine/traces.h"
 
 /* A search from the test's functions, through what it really ran. */
 typedef struct {
@@ -113,7 +114,7 @@ tb_status tb_path_of_test(tb_arena *arena, tb_session *revived, const tb_decisio
     if (hop.step && hop.link <= TB_LINK_USES && known && known->entry) {
         search state = {.arena = arena, .graph = &revived->assessment.graph};
         tb_store_begin(revived->store, false);
-        const tb_index_list *trace = tb_assess_trace(revived, known->entry->trace);
+        const tb_index_list *trace = tb_traces_get(revived, known->entry->trace);
         start(&state, trace ? trace : &(tb_index_list){0});
         status = tb_store_end(revived->store, TB_OK, error);
         if (!arena->failed) {

@@ -75,6 +75,7 @@ static tb_status run(tb_call *call, tb_error *error) {
         tb_write_format(&call->text, "there is no store to prune in %s\n", session->places.store);
         return TB_OK;
     }
+    tb_caches_remove(session);
     tb_status status = tidy(call, session->store, 0, &after, error);
     if (status == TB_OK && after > most) {
         status = shrink(call, most, &after, error);

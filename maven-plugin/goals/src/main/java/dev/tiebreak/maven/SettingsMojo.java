@@ -94,7 +94,7 @@ abstract class SettingsMojo extends AbstractMojo {
     @Parameter(property = "tiebreak.store")
     private String store;
 
-    /** Threads for scanning and learning; 0 for one on each processor. */
+    /** Threads for scanning, planning and learning; 0 for one per processor. */
     @Parameter(property = "tiebreak.threads")
     private String threads;
 
