@@ -16,16 +16,13 @@ enum {
 
 _Static_assert(BATCH_ROWS % LANES == 0, "a batch's last block is read and summed whole");
 
-/* A leaf leads to itself, so that all rows can take as many steps as the tree is deep. It looks at
- * a block's first column, which is all zeros and so above no limit. */
-typedef struct {
-    union {
-        uint32_t limit; /* a row whose key is above it goes to the node after `next` */
-        float value;    /* of a leaf */
-    };
-    uint16_t column; /* in bytes, from the start of a block of keys */
-    uint16_t next;
-} flat_node;
+/* From the top: 16 bits for its column, in bytes from the start of a block of keys; 16 for the next
+ * node; and 32 for the complement of its limit. Adding a row's key then carries into the next node
+ * just if the key is above the limit, and a step takes two loads.
+ *
+ * A leaf has its value in place of a limit, and leads to itself, so that all rows can take as many
+ * steps as the tree is deep. It looks at a block's first column, which is all zeros. */
+typedef uint64_t flat_node;
 
 typedef struct {
     const flat_node *nodes;
@@ -41,12 +38,20 @@ typedef struct {
     uint32_t *keys;        /* a batch for each thread */
 } scoring;
 
+static uint32_t bits_of(float number) {
+    uint32_t bits = 0;
+    memcpy(&bits, &number, sizeof bits);
+    return bits;
+}
+
 /* Keys are in the order of their numbers. NaN is above no number, and so has the lowest. */
 static uint32_t key_of(float number) {
-    float folded = number + 0.0F; /* -0 is 0 */
-    uint32_t bits = 0;
-    memcpy(&bits, &folded, sizeof bits);
-    return isnan(number) ? 0 : bits ^ (-(bits >> 31) | UINT32_C(1) << 31);
+    uint32_t bits = bits_of(number + 0.0F); /* -0 is 0 */
+    return (bits ^ (-(bits >> 31) | UINT32_C(1) << 31)) & -(uint32_t)!isnan(number);
+}
+
+static flat_node make_node(uint64_t column, uint64_t next, uint32_t rest) {
+    return column << 48 | next << 32 | rest;
 }
 
 static flat_tree flatten(tb_arena *arena, const tb_tree *tree) {
@@ -57,13 +62,12 @@ static flat_tree flatten(tb_arena *arena, const tb_tree *tree) {
     }
     for (size_t i = tree->node_count; i-- > 0;) {
         tb_tree_node node = tree->nodes[i];
-        nodes[i] = (flat_node){.value = node.value, .next = (uint16_t)i};
+        nodes[i] = make_node(0, i, bits_of(node.value));
         if (node.children) {
             const uint16_t *below = &heights[node.children];
             heights[i] = (uint16_t)(1 + (below[0] > below[1] ? below[0] : below[1]));
-            nodes[i] = (flat_node){.limit = isnan(node.value) ? UINT32_MAX : key_of(node.value),
-                                   .column = (uint16_t)((node.feature + 1) * COLUMN_SIZE),
-                                   .next = (uint16_t)node.children};
+            nodes[i] = make_node(((uint64_t)node.feature + 1) * COLUMN_SIZE, node.children,
+                                 isnan(node.value) ? 0 : ~key_of(node.value));
         }
     }
     return (flat_tree){nodes, heights[0]};
@@ -81,24 +85,29 @@ static const flat_tree *flatten_all(tb_arena *arena, const tb_trees *model) {
     return arena->failed || model->feature_count >= UINT16_MAX / COLUMN_SIZE ? NULL : trees;
 }
 
+static size_t step(flat_node node, const uint32_t *block, size_t lane) {
+    const uint32_t *column = (const void *)((const char *)block + (node >> 48));
+    return (uint16_t)((node + column[lane]) >> 32);
+}
+
 static void descend_block(flat_tree tree, const uint32_t *block, float *sums) {
     size_t places[LANES];
-    const uint32_t *first = block + tree.nodes->column / sizeof *block;
 #pragma GCC unroll 10
     for (size_t lane = 0; lane < LANES; lane++) {
-        places[lane] = (size_t)tree.nodes->next + (tree.nodes->limit < first[lane]);
+        places[lane] = step(tree.nodes[0], block, lane);
     }
     for (uint32_t depth = 1; depth < tree.depth; depth++) {
 #pragma GCC unroll 10
         for (size_t lane = 0; lane < LANES; lane++) {
-            const flat_node *node = &tree.nodes[places[lane]];
-            const uint32_t *column = (const void *)((const char *)block + node->column);
-            places[lane] = (size_t)node->next + (node->limit < column[lane]);
+            places[lane] = step(tree.nodes[places[lane]], block, lane);
         }
     }
 #pragma GCC unroll 10
     for (size_t lane = 0; lane < LANES; lane++) {
-        sums[lane] += tree.nodes[places[lane]].value;
+        uint32_t bits = (uint32_t)tree.nodes[places[lane]];
+        float value = 0;
+        memcpy(&value, &bits, sizeof value);
+        sums[lane] += value;
     }
 }
 
