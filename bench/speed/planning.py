@@ -10,8 +10,8 @@ HUB_FUNCTION = 0
 GIT_SETTINGS = ["-c", "user.name=bench", "-c", "user.email=a@example.invalid", "-c", "gc.auto=0"]
 
 
-def _plan_after_edit(root: Path, tests: int, function: int) -> tuple[Timed, Timed]:
-    run(PLAN_DRIVER, root, tests, "edit", function)
+def _plan_after(root: Path, tests: int, edit: str, function: int) -> tuple[Timed, Timed]:
+    run(PLAN_DRIVER, root, tests, edit, function)
     status = run("git", "status", folder=root)
     plan = run(PLAN_DRIVER, root, tests, "plan")
     run(PLAN_DRIVER, root, tests, "undo", function)
@@ -39,8 +39,13 @@ def _measure_size(scratch: Path, tests: int, edits: int) -> None:
     recording = run(PLAN_DRIVER, root, tests, "record")
     print(f"Storing the first run of {tests:,} tests: {recording.seconds:.1f} s")
     functions = random.Random(1).sample(range(10**9), edits)
-    _report(f"Plan for {tests:,} tests", [_plan_after_edit(root, tests, at) for at in functions])
-    _report("The same in the biggest hub", [_plan_after_edit(root, tests, HUB_FUNCTION)])
+    for subject, edit, places in [
+        ("The first plan, which writes the caches", "edit", functions[:1]),
+        (f"Plan for {tests:,} tests", "edit", functions),
+        ("The same in the biggest hub", "edit", [HUB_FUNCTION]),
+        ("The same after a function is added", "add", functions[:3]),
+    ]:
+        _report(subject, [_plan_after(root, tests, edit, place) for place in places])
 
 
 def measure_planning(scratch: Path, sizes: list[int], edits: int) -> None:
