@@ -234,6 +234,17 @@ def test_a_fix_that_conflicts_is_undone_in_part(project):
     assert (fix, "test_add", False) in labels(project, "past-fix")
 
 
+def test_a_file_of_tests_is_known_by_its_tests_whatever_its_name(project):
+    project.write({"app/__init__.py": "", "app/sums.py": SUMS.replace("/", "//")})
+    project.commit("Begin")
+    project.write({"app/sums.py": SUMS, "check_sums.py": TESTS})
+    project.commit("Keep the fraction")
+
+    train_on_fixes(project, "-o", "python_files=check_*.py")
+
+    assert failures(project, "past-fix") == {(project.git("rev-parse", "HEAD"), "test_halve")}
+
+
 def test_tests_that_hang_or_crash_count_as_failing(project):
     project.write({"app/__init__.py": "", "app/loop.py": "def step():\n    return 0\n"})
     project.commit("Begin")

@@ -18,13 +18,16 @@ bool tb_assess_is_pinned(const tb_session *session, const tb_candidate *test) {
 static void read_candidates(tb_session *session) {
     tb_assessment *assessment = &session->assessment;
     tb_ledger *ledger = &assessment->ledger;
+    tb_map *files = &assessment->test_files;
     tb_store_get_ledger(session->store, &session->arena, session->suite, session->context, ledger);
     assessment->candidates = TB_NEW(&session->arena, tb_candidate, ledger->tests.count);
     for (size_t i = 0; assessment->candidates && i < ledger->tests.count; i++) {
         const tb_ledger_test *known = &ledger->tests.items[i];
         tb_candidate *test = &assessment->candidates[i];
         *test = tb_candidate_make(known->key, known->id, known->file);
-        tb_map_put(&session->arena, &assessment->test_files, test->file_key, TB_NONE);
+        if (!tb_map_has(files, test->file_key)) {
+            tb_map_put(&session->arena, files, test->file_key, (uint32_t)files->count);
+        }
         test->is_listing = known->is_listing;
         test->summary = known->summary;
         test->pinned = known->summary.pinned || tb_assess_is_pinned(session, test);

@@ -41,9 +41,11 @@ typedef struct {
 static void expose_test(const exposing *state, tb_arena *arena, tb_index_list *trace,
                         tb_candidate *test) {
     const tb_session *session = state->session;
+    const tb_assessment *assessment = &session->assessment;
     const tb_entry *entry = test->entry;
     bool exists = tb_traces_peek(session, arena, entry->trace, trace);
-    test->graph_file = tb_map_get(&session->assessment.test_files, test->file_key);
+    test->graph_file =
+        assessment->graph_files.items[tb_map_get(&assessment->test_files, test->file_key)];
     test->exposure =
         tb_impact_on_test(&state->impact, test->graph_file, trace, exists && entry->traced);
     for (size_t i = 0; i < state->declared.count; i++) {
@@ -52,7 +54,7 @@ static void expose_test(const exposing *state, tb_arena *arena, tb_index_list *t
             test->exposure.affected = test->exposure.unexplained = true;
         }
     }
-    const tb_baseline *baseline = &session->assessment.ledger.baselines.items[entry->baseline];
+    const tb_baseline *baseline = &assessment->ledger.baselines.items[entry->baseline];
     test->age = baseline->age + (baseline->last_change != state->impact.signature);
 }
 

@@ -164,17 +164,15 @@ static void note_use(tb_session *session, tb_arena *scratch) {
 
 static void find_test_files(tb_session *session) {
     tb_assessment *assessment = &session->assessment;
-    tb_map found = {0};
     for (size_t i = 0; i < assessment->ledger.tests.count && !session->arena.failed; i++) {
         const tb_candidate *test = &assessment->candidates[i];
-        if (!tb_map_has(&found, test->file_key)) {
+        if (tb_map_get(&assessment->test_files, test->file_key) == assessment->graph_files.count) {
             const tb_source *source = tb_session_test_source(session, test->file);
-            tb_map_put(&session->arena, &found, test->file_key,
-                       source ? tb_graph_find_file(&assessment->graph, source->input.key)
-                              : TB_NONE);
+            (void)TB_PUSH(&session->arena, &assessment->graph_files,
+                          source ? tb_graph_find_file(&assessment->graph, source->input.key)
+                                 : TB_NONE);
         }
     }
-    assessment->test_files = found;
 }
 
 /* Only memory can fail a linker, and the arena tells that. */

@@ -27,10 +27,9 @@ static bool has_traces(const tb_session *session) {
 /* In Python only the runner knows: Flask.test_client is named like a test. */
 static void mark_test_code(tb_session *session, tb_coverage_file *files) {
     const tb_assessment *assessment = &session->assessment;
-    for (size_t i = 0; i < assessment->test_files.capacity; i++) {
-        const tb_map_slot *slot = &assessment->test_files.slots[i];
-        if (slot->used && slot->value != TB_NONE) {
-            files[slot->value].is_test_code = true;
+    for (size_t i = 0; i < assessment->graph_files.count; i++) {
+        if (assessment->graph_files.items[i] != TB_NONE) {
+            files[assessment->graph_files.items[i]].is_test_code = true;
         }
     }
     bool is_python = session->settings.language == TB_LANGUAGE_PYTHON;

@@ -33,7 +33,7 @@ typedef struct {
     bool done;
     tb_ledger ledger;
     tb_candidate *candidates; /* one for each of the ledger's tests */
-    tb_map test_files;        /* by file_key: its file in the graph, or TB_NONE */
+    tb_map test_files;        /* by file_key: their numbers, in the order of their first tests */
     TB_LIST(tb_view) views;
     uint32_t *view_of_baseline;
     const tb_view *nearest; /* the least changed view that has tests, or NULL */
@@ -44,7 +44,8 @@ typedef struct {
 
     bool has_graph;
     tb_graph graph;
-    tb_key_list unit_keys; /* these three are by unit id */
+    tb_index_list graph_files; /* by the number of a test file; TB_NONE if it is not in the graph */
+    tb_key_list unit_keys;     /* these three are by unit id */
     tb_index_list node_of_unit_id;
     bool *unit_id_is_traced; /* by shared work, or by a test in a view that has a change */
     tb_shared_entries shared;

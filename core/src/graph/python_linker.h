@@ -187,8 +187,8 @@ void tb_py_add_edges(py_linker *linker, tb_bytes edges);
 /* Empties the cache, unless its edges hold for these files. */
 void tb_py_check_kept(py_linker *linker);
 /* Adds a file's kept edges to the graph. False if there are none. */
-bool tb_py_add_kept(py_linker *linker, uint32_t file);
-void tb_py_keep(py_linker *linker, uint32_t file, tb_bytes edges);
+bool tb_py_add_kept(py_linker *linker, uint32_t index);
+void tb_py_keep(py_linker *linker, uint32_t index, tb_bytes edges);
 
 /* python_modules.c */
 void tb_py_index_modules(py_linker *linker);
