@@ -57,8 +57,12 @@ static inline const uint8_t *tb_read(tb_reader *reader, size_t size) {
 uint64_t tb_read_long_varint(tb_reader *reader);
 
 static inline uint64_t tb_read_varint(tb_reader *reader) {
-    bool is_short = !reader->failed && reader->rest.size && reader->rest.data[0] < 0x80;
-    return is_short ? *tb_read(reader, 1) : tb_read_long_varint(reader);
+    const uint8_t *first = reader->rest.data;
+    if (reader->failed || !first || !reader->rest.size || *first >= 0x80) {
+        return tb_read_long_varint(reader);
+    }
+    reader->rest = (tb_bytes){first + 1, reader->rest.size - 1};
+    return *first;
 }
 
 /* A varint that must be less than `bound`. */
