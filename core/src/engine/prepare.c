@@ -79,11 +79,16 @@ static void recall_broken(tb_session *session, tb_names broken_paths) {
     tb_key_list_settle(versions);
 }
 
+/* The store keeps a chunk's outlines for as long as it keeps the chunk. */
 static void save_content(tb_session *session) {
-    bool is_known = tb_store_has_content(session->store, session->chunked.hash);
-    for (size_t i = 0; !is_known && i < session->sources.all.count; i++) {
+    bool is_known[TB_CHUNK_COUNT];
+    for (size_t i = 0; i < TB_CHUNK_COUNT; i++) {
+        is_known[i] = tb_store_has_content(session->store, session->chunked.chunk_hashes[i]);
+    }
+    for (size_t i = 0; i < session->sources.all.count; i++) {
         tb_source *source = &session->sources.all.items[i];
         if (source->input.kind == TB_INPUT_SOURCE &&
+            (source->scanned || !is_known[tb_chunk_of(source->input.key)]) &&
             !tb_store_has_outline(session->store, source->input.version) &&
             tb_session_outline(session, source) && source->scanned) {
             tb_store_put_outline(session->store, source->input.version, source->outline);

@@ -15,7 +15,7 @@ static uint64_t hash_chunk(const tb_content *chunk) {
 void tb_content_cut(const tb_content *content, tb_chunked_content *chunked) {
     *chunked = (tb_chunked_content){.hash = TB_BLOB_CONTENT};
     for (size_t i = 0; i < content->count; i++) {
-        tb_content *chunk = &chunked->chunks[content->items[i].key >> (64 - TB_CHUNK_BITS)];
+        tb_content *chunk = &chunked->chunks[tb_chunk_of(content->items[i].key)];
         if (chunk->count++ == 0) {
             chunk->items = &content->items[i];
         }

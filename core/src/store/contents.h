@@ -25,6 +25,11 @@ typedef struct {
 
 void tb_content_cut(const tb_content *content, tb_chunked_content *chunked);
 
+static inline size_t tb_chunk_of(uint64_t input_key) {
+    return input_key >> (64 - TB_CHUNK_BITS);
+}
+
+/* For a content's hash, or a chunk's. */
 bool tb_store_has_content(tb_store *store, uint64_t hash);
 void tb_store_put_content(tb_store *store, const tb_chunked_content *content);
 
