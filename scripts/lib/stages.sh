@@ -188,7 +188,7 @@ stage_arm() {
 # ThreadSanitizer cannot start where the kernel spreads addresses widely.
 stage_threads() {
     say "The core's threads, under ThreadSanitizer"
-    local name names=(crowd_test forest_test learners_test)
+    local name names=(caches_test crowd_test forest_test learners_test)
     configure_tests tsan -DCMAKE_BUILD_TYPE=Debug -DTIEBREAK_SANITIZERS=thread
     build_in tsan --target "${names[@]}"
     for name in "${names[@]}"; do

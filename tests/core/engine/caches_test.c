@@ -103,3 +103,45 @@ TEST(a_link_in_the_place_of_a_cache_is_not_written_through) {
     CHECK(tb_file_starts(target, "mine"));
     CHECK(!tb_path_is_link(cache_path(&app, 0)));
 }
+
+static tb_session *start_on_threads(const project *app) {
+    tb_session *session = NULL;
+    tb_setting settings[] = {{"threads", "4", true}, {"audit", "0", true}};
+    tb_options options = {.root = app->root, .settings = settings, .setting_count = 2};
+    CHECK_OK(tb_session_open(&session, &options, &test_error));
+    CHECK_OK(tb_session_prepare(session, &app->runner, &test_error));
+    return session;
+}
+
+TEST(several_threads_judge_each_of_many_tests_by_its_own_trace) {
+    enum {
+        COUNT = 3000
+    };
+    static const uint32_t PROBES[] = {0, 1};
+    project app = project_make(arena);
+    const char *path = tb_path_join(arena, app.root, "app.py");
+    tb_probe probes[] = {{TB_PROBE_CODE, path, NULL, 3}, {TB_PROBE_CODE, path, NULL, 6}};
+    tb_result *results = TB_NEW(arena, tb_result, COUNT);
+    for (size_t i = 0; i < COUNT; i++) {
+        results[i] = (tb_result){.id = tb_arena_format(arena, "%s %zu", i % 3 ? "scale" : "add", i),
+                                 .file = "test_app.py",
+                                 .traced = true,
+                                 .trace = {&PROBES[i % 3 != 0], 1}};
+    }
+    tb_session *session = start_on_threads(&app);
+    tb_batch batch = {
+        .probes = probes, .probe_count = 2, .results = results, .result_count = COUNT};
+    CHECK_OK(tb_session_record(session, &batch, &test_error));
+    tb_session_close(session);
+    project_edit(&app, "app.py", "a + b", "a - b");
+    for (int round = 0; round < 2; round++) {
+        tb_plan plan;
+        session = start_on_threads(&app);
+        CHECK_OK(tb_session_plan(session, NULL, 0, &plan, &test_error));
+        CHECK_EQUAL(plan.selected_count, COUNT / 3);
+        for (size_t i = 0; i < plan.selected_count; i++) {
+            CHECK_CONTAINS(plan.tests[i].id, "add");
+        }
+        tb_session_close(session);
+    }
+}
