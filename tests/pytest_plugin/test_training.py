@@ -245,6 +245,19 @@ def test_a_file_of_tests_is_known_by_its_tests_whatever_its_name(project):
     assert failures(project, "past-fix") == {(project.git("rev-parse", "HEAD"), "test_halve")}
 
 
+def test_a_mutant_that_kept_its_set_from_loading_is_not_drawn_again(project):
+    size = "def size():\n    return 1\n\n\nassert size() == 1\n"
+    test = "from app.size import size\ndef test_size(): assert size()\n"
+    project.write({"app/__init__.py": "", "app/size.py": size, "test_size.py": test})
+
+    with start(project) as training:
+        said = training.stdout.read()
+
+    assert said.count("it did not build") == 2
+    assert said.count("app/size.py:2: next number") == 1
+    assert said.count("app/size.py:2: no result") == 1
+
+
 def test_tests_that_hang_or_crash_count_as_failing(project):
     project.write({"app/__init__.py": "", "app/loop.py": "def step():\n    return 0\n"})
     project.commit("Begin")

@@ -106,6 +106,10 @@ static void count(tb_training *training, tb_attempt_end end) {
         add_key(&suite->arena, &suite->tried_fixes, attempt->change.id);
         return;
     }
+    /* Finding the guilty one would take more runs, and there are mutants to spare. */
+    for (size_t i = 0; end == TB_END_UNBUILT && i < attempt->suspects.count; i++) {
+        tb_map_put(&suite->arena, &suite->shunned, attempt->suspects.items[i], 0);
+    }
     suite->fruitless = is_labelled ? 0 : suite->fruitless + 1;
     tally->mutants += is_labelled ? attempt->mutant_count : 0;
     tally->sets_tried[attempt->mutant_count] += end != TB_END_UNREACHED;

@@ -18,16 +18,36 @@ static void draw_site(tb_attempt *attempt, tb_trained_suite *suite, const tb_ind
     (void)TB_PUSH(&attempt->arena, &attempt->sites, drawn);
 }
 
+/* An operator's mutants on one line share it: if one keeps a module from loading, so may the rest.
+ */
+static uint64_t place_of(const char *path, const tb_mutant *mutant) {
+    return tb_hash_text(tb_hash_text(mutant->line, path), mutant->operator_name);
+}
+
+static void drop_shunned(const tb_trained_suite *suite, const char *path, tb_mutants *mutants) {
+    size_t kept = 0;
+    for (size_t i = 0; i < mutants->count; i++) {
+        if (!tb_map_has(&suite->shunned, place_of(path, &mutants->items[i]))) {
+            mutants->items[kept++] = mutants->items[i];
+        }
+    }
+    mutants->count = kept;
+}
+
 static void mutate_module(tb_training *training, tb_trained_suite *suite, const char *path) {
     tb_attempt *attempt = &training->attempt;
     tb_arena scratch = {0};
     tb_bytes source = tb_training_original(suite, path);
     tb_mutants mutants = source.size ? tb_python_mutants(&scratch, source) : (tb_mutants){0};
+    drop_shunned(suite, path, &mutants);
     const tb_mutant *mutant = tb_draw_mutant(&suite->deck, &mutants);
     if (mutant) {
         tb_bytes altered = tb_mutant_apply(&attempt->arena, source, mutant);
         (void)TB_PUSH(&attempt->arena, &attempt->edits,
                       (tb_file_patch){path, altered.data, altered.size});
+        if (mutant->kind != TB_MUTANT_HARMLESS) {
+            (void)TB_PUSH(&attempt->arena, &attempt->suspects, place_of(path, mutant));
+        }
         tb_say(training->home, TB_MESSAGE_DETAIL, "mutant at %s:%u: %s", path, mutant->line,
                mutant->operator_name);
     }

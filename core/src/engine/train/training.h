@@ -50,6 +50,7 @@ typedef struct {
     TB_LIST(tb_index_list) sites; /* JVM: for each file */
     const tb_mutant_kind *site_kinds;
     tb_deck deck;
+    tb_map shunned;              /* Python's mutants that were in a set that did not load */
     tb_map test_modules;         /* by the hash of their paths */
     tb_map data_files;           /* likewise: those that tests read */
     tb_text_list source_folders; /* JVM: from the root */
@@ -91,6 +92,7 @@ typedef struct {
     tb_index_list sites;
     TB_LIST(tb_file_patch) edits;
     size_t mutant_count;
+    tb_key_list suspects;   /* the mutants to shun if it does not load */
     tb_text_list own_tests; /* the test files that a fix touched */
     tb_session *session;    /* on the altered copy */
     TB_LIST(tb_attempt_row) rows;
