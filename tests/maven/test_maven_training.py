@@ -112,6 +112,24 @@ def test_a_reactor_learns_from_mutants_and_a_fix_and_stays_as_it_was(project, sc
 
 
 @pytest.mark.slow
+def test_a_fix_is_undone_in_the_module_that_its_file_has_moved_to(project, scratch):
+    project.pom()
+    project.main("Till", TILL.replace("10", "11"))
+    commit(project)
+    project.edit("Till", "11", "10")
+    project.test("TillTest", "assert Till.price(2) == 20;")
+    commit(project)
+    project.pom(modules=["core"])
+    (project.root / "src").rename(project.module("core").root / "src")
+    commit(project)
+
+    build = succeeds(project.mvn("tiebreak:train"))
+
+    assert "learned from 1 past fix, of which 1 made tests fail" in build.said
+    assert labelled(project, PAST_FIX, failed=True) == {"TillTest"}
+
+
+@pytest.mark.slow
 def test_an_ignored_class_is_not_mutated(till):
     till.main("Stamp", "public class Stamp { public static int build() { return 7; } }")
     till.test("StampTest", "Till.price(1); assert Stamp.build() == 7;")
