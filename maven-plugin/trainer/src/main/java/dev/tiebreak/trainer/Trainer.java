@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Timer;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
@@ -29,6 +30,7 @@ public final class Trainer implements AutoCloseable {
     private final Consumer<List<Message>> screen;
     private final Consumer<String> details;
     private final Scratch scratch;
+    private final Timer sweeping;
     private final Thread hook = new Thread(this::abandon);
     private final List<Bench> benches = new CopyOnWriteArrayList<>();
     private final Deque<Bench> warm = new ArrayDeque<>();
@@ -45,6 +47,7 @@ public final class Trainer implements AutoCloseable {
         this.screen = screen;
         this.details = details;
         scratch = new Scratch(Path.of(System.getProperty("java.io.tmpdir")));
+        sweeping = Sweeper.start();
         Runtime.getRuntime().addShutdownHook(hook);
     }
 
@@ -98,6 +101,7 @@ public final class Trainer implements AutoCloseable {
     @Override
     public void close() throws IOException {
         stallIfEnding();
+        sweeping.cancel();
         try (scratch) {
             for (Bench bench : benches) {
                 bench.close();
