@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 from idekit import DEPENDENCY, Toolbox, Workspace
-from mavenkit import JUNIT4, JUPITER, Project
+from mavenkit import JUNIT4, JUPITER, Project, plugin
 
 BOTH = ("AddTest", "TwiceTest")
 CLASSES = ("app.AddTest", "app.more.TwiceTest")
@@ -39,6 +39,11 @@ def test_maven_and_the_ide_share_a_store_and_keep_their_own_entries(tmp_path, to
     parent = Project(tmp_path / "parent").pom([JUPITER, DEPENDENCY], modules=["child"])
     workspace = Workspace(parent.root / "child", toolbox).with_sample()
     parent.module("child")
+    # Maven takes a document type, and HTML's entities without one that declares them.
+    parent.edit("pom.xml", "<project>", "<!DOCTYPE xml><project><name>Troms&oslash;</name>")
+    # Some plugins have a setting of this name. It makes no module of the project.
+    setting = plugin("sample:bundler:1", "<modules><module>parent</module></modules>")
+    Project(tmp_path).pom(plugins=setting)
     workspace.edit("Sums", "return a + b;", "Runnable r = () -> {}; r.run(); return a + b;")
     assert parent.select().expect(*BOTH).said.count("running") == 1
 

@@ -2,22 +2,25 @@ package dev.tiebreak.junit;
 
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.jar.Attributes;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
-import javax.xml.parsers.DocumentBuilderFactory;
-import javax.xml.parsers.ParserConfigurationException;
-import org.w3c.dom.NodeList;
-import org.xml.sax.SAXException;
+import javax.xml.stream.XMLInputFactory;
+import javax.xml.stream.XMLStreamConstants;
+import javax.xml.stream.XMLStreamException;
+import javax.xml.stream.XMLStreamReader;
 
 /** The project as this JVM sees it: its folders, and the class path that the IDE put together. */
 final class Workspace {
@@ -146,17 +149,35 @@ final class Workspace {
         if (!Files.isRegularFile(pom)) {
             return names;
         }
-        try {
-            DocumentBuilderFactory parsers = DocumentBuilderFactory.newInstance();
-            parsers.setFeature("http://apache.org/xml/features/disallow-doctype-decl", true);
-            NodeList modules =
-                    parsers.newDocumentBuilder().parse(pom.toFile()).getElementsByTagName("module");
-            for (int i = 0; i < modules.getLength(); i++) {
-                names.add(modules.item(i).getTextContent().trim());
+        try (InputStream input = Files.newInputStream(pom)) {
+            // Maven allows a document type, and HTML's entities where none declares them.
+            XMLInputFactory factory = XMLInputFactory.newFactory();
+            factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
+            factory.setProperty(XMLInputFactory.IS_REPLACING_ENTITY_REFERENCES, false);
+            XMLStreamReader xml = factory.createXMLStreamReader(input);
+            Deque<String> open = new ArrayDeque<>();
+            while (xml.hasNext()) {
+                int event = xml.next();
+                if (event == XMLStreamConstants.END_ELEMENT) {
+                    open.pop();
+                } else if (event == XMLStreamConstants.START_ELEMENT) {
+                    if (listsModules(open)) {
+                        names.add(xml.getElementText().trim());
+                    } else {
+                        open.push(xml.getLocalName());
+                    }
+                }
             }
-        } catch (IOException | ParserConfigurationException | SAXException unreadable) {
+        } catch (IOException | XMLStreamException unreadable) {
             // Such a pom is no part of this project.
         }
         return names;
+    }
+
+    /**
+     * Whether these elements, innermost first, are a list of modules and not a plugin's setting.
+     */
+    private static boolean listsModules(Deque<String> open) {
+        return "modules".equals(open.peek()) && !open.contains("configuration");
     }
 }
