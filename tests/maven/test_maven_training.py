@@ -254,6 +254,14 @@ def test_a_training_that_is_cut_off_leaves_no_trace_and_resumes(till, scratch, t
 
 
 @pytest.mark.slow
+def test_garbage_is_collected_long_before_a_large_heap_is_full(till, tmp_path):
+    log = tmp_path / "gc.log"
+    till.environment["MAVEN_OPTS"] += f" -Xms3g -Xmx3g -Xmn2g -Xlog:gc:file={log}"
+    succeeds(till.mvn("tiebreak:train"))
+    assert "Pause Full (System.gc())" in log.read_text()
+
+
+@pytest.mark.slow
 def test_what_cannot_be_trained_on_is_named(till, scratch, tmp_path):
     def refusal(*arguments):
         before = files_of(till)
