@@ -112,3 +112,18 @@ TEST(every_mutant_of_awkward_code_compiles) {
     CHECK_TEXT(test_output(arena, folder, "(python3 -W ignore -m compileall -q . || echo failed)"),
                "");
 }
+
+/* AddressSanitizer is the judge: a source does not end in NUL. */
+TEST(a_source_that_ends_anywhere_is_not_read_past_its_end) {
+    static const char *const SOURCES[] = {"__a = 1\n_ = 2", AWKWARD};
+    for (size_t i = 0; i < TB_COUNT_OF(SOURCES); i++) {
+        for (size_t size = 1; size <= strlen(SOURCES[i]); size++) {
+            uint8_t *bytes = TB_NEW(arena, uint8_t, size);
+            memcpy(bytes, SOURCES[i], size);
+            tb_mutants mutants = tb_python_mutants(arena, (tb_bytes){bytes, size});
+            for (size_t j = 0; j < mutants.count; j++) {
+                CHECK(mutants.items[j].end <= size);
+            }
+        }
+    }
+}
