@@ -36,19 +36,20 @@ def test_vs_code_lists_classes_which_are_selected_and_ordered_as_one_run(workspa
 
 
 def test_maven_and_the_ide_share_a_store_and_keep_their_own_entries(tmp_path, toolbox):
-    parent = Project(tmp_path / "parent").pom([JUPITER, DEPENDENCY], modules=["child"])
+    parent = Project(tmp_path / "outer/parent").pom([JUPITER, DEPENDENCY], modules=["child"])
     workspace = Workspace(parent.root / "child", toolbox).with_sample()
     parent.module("child")
     # Maven takes a document type, and HTML's entities without one that declares them.
     parent.edit("pom.xml", "<project>", "<!DOCTYPE xml><project><name>Troms&oslash;</name>")
-    # Some plugins have a setting of this name. It makes no module of the project.
-    setting = plugin("sample:bundler:1", "<modules><module>parent</module></modules>")
+    # Neither a broken pom nor a plugin's setting makes the project a module of something larger.
+    Project(tmp_path / "outer").pom(modules=["parent"]).edit("pom.xml", "</project>", "")
+    setting = plugin("sample:bundler:1", "<modules><module>outer/parent</module></modules>")
     Project(tmp_path).pom(plugins=setting)
     workspace.edit("Sums", "return a + b;", "Runnable r = () -> {}; r.run(); return a + b;")
     assert parent.select().expect(*BOTH).said.count("running") == 1
 
     workspace.compile(ecj=True).vscode(*CLASSES).expect(*BOTH)
-    assert list(parent.root.rglob(".tiebreak")) == [parent.root / ".tiebreak"]
+    assert list(tmp_path.rglob(".tiebreak")) == [parent.root / ".tiebreak"]
     shutil.rmtree(workspace.root / "target")
     parent.select().expect()
     workspace.compile(ecj=True).vscode(*CLASSES).expect()

@@ -170,6 +170,7 @@ final class Workspace {
             }
         } catch (IOException | XMLStreamException unreadable) {
             // Such a pom is no part of this project.
+            names.clear();
         }
         return names;
     }
