@@ -4,10 +4,17 @@
 
 #include "base/arena.h"
 
+#include <string.h>
+
 typedef struct {
     const uint8_t *data;
     size_t size;
 } tb_bytes;
+
+static inline bool tb_bytes_starts(tb_bytes bytes, const char *prefix) {
+    size_t size = strlen(prefix);
+    return bytes.size >= size && memcmp(bytes.data, prefix, size) == 0;
+}
 
 /* Start one as {.arena = arena}. Its data, once there is any, always ends in a NUL. */
 typedef struct {

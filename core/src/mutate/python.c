@@ -125,9 +125,9 @@ static void show_values(py_finder *finder) {
     }
     bool is_annotated =
         statement->head == PY_NAME && py_code(source, py_chain_last(source, first) + 1) == ':';
+    tb_bytes head = {(const uint8_t *)py_text(source, first), source->tokens.items[first].size};
     /* __all__, __slots__ and their like only decide whether the file loads. */
-    bool is_special = !in_body && source->tokens.items[first].size >= 2 &&
-                      memcmp(py_text(source, first), "__", 2) == 0;
+    bool is_special = !in_body && tb_bytes_starts(head, "__");
     if (!in_body || is_annotated) {
         first =
             is_special || py_is_compound(statement) ? statement->end : py_find(source, first, '=');

@@ -142,7 +142,7 @@ static void read_value(value_reader *reader) {
 }
 
 static uint32_t role_of(tb_bytes annotation, tb_bytes element) {
-    if (!tb_class_starts(annotation, "Lorg/testng/annotations/")) {
+    if (!tb_bytes_starts(annotation, "Lorg/testng/annotations/")) {
         return 0;
     }
     if (tb_class_is(element, "groups")) {

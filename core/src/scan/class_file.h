@@ -189,18 +189,13 @@ static inline tb_bytes tb_class_piece(const char *text) {
     return (tb_bytes){(const uint8_t *)text, strlen(text)};
 }
 
-static inline bool tb_class_starts(tb_bytes bytes, const char *prefix) {
-    size_t size = strlen(prefix);
-    return bytes.size >= size && memcmp(bytes.data, prefix, size) == 0;
-}
-
 static inline bool tb_class_ends(tb_bytes bytes, const char *suffix) {
     size_t size = strlen(suffix);
     return bytes.size >= size && memcmp(bytes.data + bytes.size - size, suffix, size) == 0;
 }
 
 static inline bool tb_class_is(tb_bytes bytes, const char *text) {
-    return bytes.size == strlen(text) && tb_class_starts(bytes, text);
+    return bytes.size == strlen(text) && tb_bytes_starts(bytes, text);
 }
 
 /* `texts` ends with NULL. */

@@ -137,7 +137,7 @@ static bool is_storing(tb_bytes name, tb_bytes result) {
         return false;
     }
     for (size_t i = 0; i < TB_COUNT_OF(storing_prefixes); i++) {
-        if (tb_class_starts(name, storing_prefixes[i])) {
+        if (tb_bytes_starts(name, storing_prefixes[i])) {
             return true;
         }
     }
@@ -146,7 +146,7 @@ static bool is_storing(tb_bytes name, tb_bytes result) {
 
 /* Notes a call on a field's value, and gives the origin of its result. */
 static uint32_t call_on_field(flow *state, uint32_t origin, tb_reference call, tb_bytes result) {
-    bool gets = tb_class_starts(call.name, "get");
+    bool gets = tb_bytes_starts(call.name, "get");
     bool memoises =
         tb_class_is(call.name, "computeIfAbsent") || (gets && tb_class_ends(call.owner, "Cache"));
     bool is_static = origin & FROM_STATIC;
@@ -172,7 +172,7 @@ static void step_call(flow *state, const tb_instruction *instruction) {
     uint32_t first_argument = pop(state, argument_slots);
     uint32_t origin = 0;
     if (instruction->opcode == TB_OP_INVOKESTATIC) {
-        if (argument_slots == 0 && tb_class_starts(call.name, "access$")) {
+        if (argument_slots == 0 && tb_bytes_starts(call.name, "access$")) {
             origin = FROM_STATIC | instruction->constant; /* it stands for a private field */
         } else if (tb_class_is(call.name, "isNaN")) {
             origin = first_argument;

@@ -38,7 +38,7 @@ static bool is_name_character(char character) {
 
 /* Accepts "a.b.C", "a.b.C#method", "/a/b/C.class", and "C" with its capital. */
 static const char *class_named_by(tb_class_file *file, tb_bytes text) {
-    if (tb_class_starts(text, "/")) {
+    if (tb_bytes_starts(text, "/")) {
         text = (tb_bytes){text.data + 1, text.size - 1};
     }
     text.size -= tb_class_ends(text, ".class") ? strlen(".class") : 0;
@@ -57,7 +57,7 @@ static const char *class_named_by(tb_class_file *file, tb_bytes text) {
         name[size] = separates ? '/' : text.data[size];
     }
     tb_bytes found = {name, size};
-    if (size == 0 || name[size - 1] == '/' || tb_class_starts(found, "java/") ||
+    if (size == 0 || name[size - 1] == '/' || tb_bytes_starts(found, "java/") ||
         !(qualified || tb_is_upper((char)name[0]))) {
         return "";
     }
@@ -75,7 +75,7 @@ void tb_class_mention_string(tb_class_scan *scan, uint32_t utf8, uint32_t flags)
 static const char *member_text(tb_class_file *file, const tb_constant *member, uint32_t index) {
     const char *owner = tb_class_expect(file, member->first, TB_CONSTANT_CLASS)->text;
     tb_reference reference = tb_class_reference(file, index);
-    if (!owner || !owner[0] || tb_class_starts(reference.owner, "[")) {
+    if (!owner || !owner[0] || tb_bytes_starts(reference.owner, "[")) {
         return owner ? owner : "";
     }
     if (member->lambda) {

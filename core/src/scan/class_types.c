@@ -5,7 +5,7 @@
 
 const char *tb_class_note_type(tb_class_scan *scan, tb_bytes name) {
     tb_class_file *file = scan->file;
-    if (name.size == 0 || tb_class_starts(name, "java/") || !tb_class_spend(file, name.size)) {
+    if (name.size == 0 || tb_bytes_starts(name, "java/") || !tb_class_spend(file, name.size)) {
         return "";
     }
     uint64_t key = tb_hash_bytes(0, name.data, name.size);
@@ -21,10 +21,10 @@ const char *tb_class_note_type(tb_class_scan *scan, tb_bytes name) {
 }
 
 tb_bytes tb_class_in_descriptor(tb_bytes descriptor) {
-    while (tb_class_starts(descriptor, "[")) {
+    while (tb_bytes_starts(descriptor, "[")) {
         descriptor = (tb_bytes){descriptor.data + 1, descriptor.size - 1};
     }
-    if (!tb_class_starts(descriptor, "L") || !tb_class_ends(descriptor, ";")) {
+    if (!tb_bytes_starts(descriptor, "L") || !tb_class_ends(descriptor, ";")) {
         return tb_class_piece("");
     }
     return (tb_bytes){descriptor.data + 1, descriptor.size - 2};
@@ -50,7 +50,7 @@ void tb_class_note_signature(tb_class_scan *scan, uint32_t utf8) {
     }
     constant->types_noted = true;
     tb_bytes text = constant->bytes;
-    bool in_parameters = tb_class_starts(text, "<");
+    bool in_parameters = tb_bytes_starts(text, "<");
     size_t depth = 0;
     for (size_t place = 0; place < text.size;) {
         uint8_t mark = text.data[place++];
@@ -78,7 +78,7 @@ void tb_class_note_pool(tb_class_scan *scan) {
         tb_constant *constant = &file->constants[i];
         if (constant->tag == TB_CONSTANT_CLASS) {
             tb_bytes name = tb_class_utf8(file, constant->first);
-            if (tb_class_starts(name, "[") && tb_class_spend(file, name.size)) {
+            if (tb_bytes_starts(name, "[") && tb_class_spend(file, name.size)) {
                 name = tb_class_in_descriptor(name);
             }
             constant->text = tb_class_note_type(scan, name);

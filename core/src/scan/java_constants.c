@@ -39,7 +39,7 @@ static tb_bytes skip(tb_bytes bytes, size_t size) {
 
 /* The size of a literal or a block comment that has `end` at its end, from `size` on. */
 static size_t size_to(tb_bytes rest, size_t size, const char *end, bool has_escapes) {
-    while (size < rest.size && !tb_class_starts(skip(rest, size), end)) {
+    while (size < rest.size && !tb_bytes_starts(skip(rest, size), end)) {
         size += has_escapes && rest.data[size] == '\\' ? 2 : 1;
     }
     size += strlen(end);
@@ -49,14 +49,14 @@ static size_t size_to(tb_bytes rest, size_t size, const char *end, bool has_esca
 static size_t token_size(tb_bytes rest) {
     static const char *const QUOTES[] = {"\"\"\"", "\"", "'"};
     for (size_t i = 0; i < TB_COUNT_OF(QUOTES); i++) {
-        if (tb_class_starts(rest, QUOTES[i])) {
+        if (tb_bytes_starts(rest, QUOTES[i])) {
             return size_to(rest, strlen(QUOTES[i]), QUOTES[i], true);
         }
     }
-    if (tb_class_starts(rest, "/*")) {
+    if (tb_bytes_starts(rest, "/*")) {
         return size_to(rest, 2, "*/", false);
     }
-    bool is_comment = tb_class_starts(rest, "//");
+    bool is_comment = tb_bytes_starts(rest, "//");
     size_t size = 1;
     while (size < rest.size &&
            (is_comment ? rest.data[size] != '\n' && rest.data[size] != '\r'
@@ -64,15 +64,15 @@ static size_t token_size(tb_bytes rest) {
         size++;
     }
     /* Only with these can layout alone change what compiles: "a++ + b" and "a + ++b". */
-    return tb_class_starts(rest, "++") || tb_class_starts(rest, "--") ? 2 : size;
+    return tb_bytes_starts(rest, "++") || tb_bytes_starts(rest, "--") ? 2 : size;
 }
 
 /* A Unicode escape can end a comment, so one that has any counts. */
 static bool is_void(tb_bytes token) {
-    if (!tb_class_starts(token, "//") && !tb_class_starts(token, "/*")) {
+    if (!tb_bytes_starts(token, "//") && !tb_bytes_starts(token, "/*")) {
         return token.data[0] <= ' ';
     }
-    while (token.size && !tb_class_starts(token, "\\u")) {
+    while (token.size && !tb_bytes_starts(token, "\\u")) {
         token = skip(token, 1);
     }
     return token.size == 0;

@@ -182,7 +182,7 @@ void tb_java_lex(java_source *source, tb_bytes text) {
     source->tokens.capacity = source->tokens.items ? text.size / BYTES_PER_TOKEN : 0;
     learn_words(source);
     (void)TB_PUSH(arena, &source->tokens, (java_token){0});
-    state.at += text.size >= 3 && memcmp(text.data, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    state.at += tb_bytes_starts(text, "\xEF\xBB\xBF") ? 3 : 0;
     while (state.at < state.end && !arena->failed) {
         const char *start = state.at;
         uint32_t line = state.line;

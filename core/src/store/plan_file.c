@@ -183,7 +183,7 @@ tb_status tb_plan_decode(tb_arena *arena, tb_bytes json, tb_saved_plan *plan, tb
             "affected") ", " ITEM("bundle") ", " ITEM("cost_us") " FROM json_each(?1, '$.tests')";
     static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf";
     size_t mark = strlen(BYTE_ORDER_MARK);
-    if (json.size >= mark && memcmp(json.data, BYTE_ORDER_MARK, mark) == 0) {
+    if (tb_bytes_starts(json, BYTE_ORDER_MARK)) {
         json = (tb_bytes){json.data + mark, json.size - mark};
     }
     *plan = (tb_saved_plan){0};
